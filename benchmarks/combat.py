@@ -15,18 +15,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from comsat.combat.battles import Battle, BattleFinder, battles_of, value_by_player
+from comsat.combat.counters import ArmyAdvice, Counters, advise_army
+from comsat.combat.duels import fit_counters, line_up
+from comsat.combat.kinds import HORIZON, KINDS, RECIPES, buildings_in
+from comsat.combat.profiles import OBSTACLE, ROLE, WORKER, levels_of
+from comsat.combat.score import replay_battle, score_battle, warm_up
+from comsat.combat.simulator import simulate
 from comsat.game.clock import OPENING_FRAMES, REPORT_FRAMES, minutes_to_frames
+from comsat.game.live_units import LiveUnits
 from comsat.game.recording import Recording, read_recording
-from comsat.game.roster import Roster
 from comsat.game.rows import COMPLETED, FINISHED, of_player
 from comsat.game.rules import CANONICAL, RESEARCH, UNITS, VALUE, type_id
-from comsat.models.combat.battles import Battle, BattleFinder, battles_of, value_by_player
-from comsat.models.combat.counters import ArmyAdvice, Counters, advise_army
-from comsat.models.combat.duels import fit_counters, line_up
-from comsat.models.combat.kinds import HORIZON, KINDS, RECIPES, buildings_in
-from comsat.models.combat.profiles import OBSTACLE, ROLE, WORKER, levels_of
-from comsat.models.combat.score import replay_battle, score_battle, warm_up
-from comsat.models.combat.simulator import simulate
 from comsat.storage import Array
 from comsat.training.skill import battle_scores, rank_players
 
@@ -120,25 +120,25 @@ def bot_skill(games: list[Recording]) -> None:
 
 def situations(game: Recording) -> Iterator[list[dict[str, Any]]]:
     """At each report after the opening, both players' arguments to `advise_army`, with the true enemy army."""
-    rosters, research = (Roster(), Roster()), (list[str](), list[str]())
+    rosters, research = (LiveUnits(), LiveUnits()), (list[str](), list[str]())
     economies = [of_player(game.rows.economy, player) for player in (0, 1)]
     frames = range(0, game.header.frames, REPORT_FRAMES)
     for frame, rows in zip(frames, game.rows.split(frames), strict=True):
-        for player, roster in enumerate(rosters):
-            roster.update(of_player(rows.units, player))
+        for player, live_units in enumerate(rosters):
+            live_units.update(of_player(rows.units, player))
         for _, player, kind, id_, level, state in rows.research.tolist():
             if state == FINISHED and (item := RESEARCH.get((kind, id_, level if kind else 1))):
                 research[player].append(item.name)
         if frame < OPENING_FRAMES:
             continue
         both = []
-        for player, roster in enumerate(rosters):
+        for player, live_units in enumerate(rosters):
             earlier, now = economies[player][np.searchsorted(economies[player]["frame"], [frame - 1440, frame])]
-            done = roster.rows["type"][roster.rows["flags"] & COMPLETED != 0]
+            done = live_units.rows["type"][live_units.rows["flags"] & COMPLETED != 0]
             both.append(
                 {
                     "race": game.header.players[player].race,
-                    "own_counts": roster.counts(),
+                    "own_counts": live_units.counts(),
                     "enemy_army": rosters[1 - player].counts().astype(float),
                     "minerals_per_frame": (now["minerals_gathered"] - earlier["minerals_gathered"]) / 1440,
                     "gas_per_frame": (now["gas_gathered"] - earlier["gas_gathered"]) / 1440,

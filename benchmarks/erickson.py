@@ -11,10 +11,10 @@ from comsat.models.clustering import LINKAGES
 from comsat.models.model import side_name
 from comsat.training.erickson import fit_interval
 from comsat.training.evaluation.win import hits, log_likelihoods
+from comsat.training.examples import GameExamples
 from comsat.training.openings import fit_catalogue
-from comsat.training.seats import seats_of
-from comsat.training.study import Game
-from comsat.training.win import INTERVALS, design_of, examples_of, judged
+from comsat.training.players import seats_of
+from comsat.training.win import INTERVALS, design_of, examples_of, with_winner
 from comsat.training.win_terms import ERICKSON
 
 FOLDS = 10
@@ -27,7 +27,7 @@ PUBLISHED = {
 }
 
 
-def cpcc(games: Sequence[Game]) -> str:
+def cpcc(games: Sequence[GameExamples]) -> str:
     rows = []
     for race, enemy in product(RACES, RACES):
         builds, cells = [seat.summary for seat in seats_of(games, race, enemy)], []
@@ -42,11 +42,11 @@ def cpcc(games: Sequence[Game]) -> str:
     )
 
 
-def state_tables(games: Sequence[Game]) -> str:
+def state_tables(games: Sequence[GameExamples]) -> str:
     tables = []
     for race, enemy in combinations_with_replacement(RACES, 2):
         chosen = [game for game in games if {game.race(0), game.race(1)} == {race, enemy}]
-        seats, rows = judged(seats_of(chosen), "full"), []
+        seats, rows = with_winner(seats_of(chosen), "full"), []
         for name, terms in ERICKSON.items():
             design = design_of(terms, "full")
             examples = examples_of(seats, design, stride=1)

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.replays_fit import fit
-from benchmarks.replays_truth import Pair, data_folder, describe, load_pairs, tally
+from benchmarks.replays_truth import data_folder, describe, tally
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import IS_BUILDING
@@ -18,6 +17,8 @@ from comsat.replays.games import parse_game
 from comsat.replays.inference.builds import Evidence
 from comsat.replays.inference.trees import Trees, bundled_trees
 from comsat.storage import Array
+from comsat.training.replay_pairs import Pair, load_pairs
+from comsat.training.replay_trees import fit
 
 FOLDS = 4
 
@@ -48,7 +49,7 @@ def report_winners(pairs: list[Pair]) -> None:
     print(f"  taking whoever was the last to order anything built: {guessed} of {len(decided)}")
 
 
-def reading(pair: Pair, trees: Trees | None) -> GameSummary:
+def estimate(pair: Pair, trees: Trees | None) -> GameSummary:
     """The game as the trees judge it, or without any, with every command taken as it is."""
 
     def player(evidence: Evidence, truth: PlayerSummary) -> PlayerSummary:
@@ -74,17 +75,17 @@ def parts(player: PlayerSummary, frames: int) -> dict[str, list[Step]]:
     return steps | {"research": research}
 
 
-def report(title: str, readings: list[tuple[GameSummary, GameSummary]]) -> None:
+def report(title: str, estimates: list[tuple[GameSummary, GameSummary]]) -> None:
     model = load_model()
     counts: dict[str, Array] = defaultdict(lambda: np.zeros(3, int))
     same_opening = []
-    for found, true in readings:
+    for found, true in estimates:
         for index in 0, 1:
             true_parts = parts(true.players[index], true.frames)
             for name, steps in parts(found.players[index], true.frames).items():
                 counts[name] += tally(steps, true_parts[name])
             same_opening.append(model.label(found, index) == model.label(true, index))
-    print(f"\n{title}, {len(readings)} games")
+    print(f"\n{title}, {len(estimates)} games")
     for name, count in counts.items():
         print(f"  {name:26}{describe(count)}")
     print(f"  {'same opening':26}{np.mean(same_opening):.3f} ({sum(same_opening)} of {len(same_opening)} players)")
@@ -95,14 +96,14 @@ def main() -> None:
     pairs, bots = load_pairs(data), load_pairs(data, "bot-games")
     report_reading(data)
     report_winners(pairs + bots)
-    report("Every command as it is", [(reading(pair, None), pair.truth) for pair in pairs])
+    report("Every command as it is", [(estimate(pair, None), pair.truth) for pair in pairs])
     folds = []
     for fold in range(FOLDS):
         trees = fit([pair for index, pair in enumerate(pairs) if index % FOLDS != fold])
-        folds.append([(reading(pair, trees), pair.truth) for pair in pairs[fold::FOLDS]])
+        folds.append([(estimate(pair, trees), pair.truth) for pair in pairs[fold::FOLDS]])
     report(f"Held out, in {FOLDS} folds by game", [game for games in folds for game in games])
-    report("Bots, every command as it is", [(reading(pair, None), pair.truth) for pair in bots])
-    report("Bots, with the bundled trees", [(reading(pair, bundled_trees()[0]), pair.truth) for pair in bots])
+    report("Bots, every command as it is", [(estimate(pair, None), pair.truth) for pair in bots])
+    report("Bots, with the bundled trees", [(estimate(pair, bundled_trees()[0]), pair.truth) for pair in bots])
 
 
 if __name__ == "__main__":

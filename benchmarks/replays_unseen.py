@@ -7,9 +7,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.replays_accuracy import read, reading, report, report_winners
-from benchmarks.replays_truth import data_folder, game_id, load_pairs
+from benchmarks.replays_accuracy import estimate, read, report, report_winners
+from benchmarks.replays_truth import data_folder
 from comsat.errors import ComsatError
+from comsat.training.replay_pairs import game_id, load_pairs
 
 
 def fate(path: Path) -> str:
@@ -31,7 +32,7 @@ def main() -> None:
     people, bots = load_pairs(data, "recordings", paths), load_pairs(data, "bot-games", paths)
     report_winners(people + bots)
     for title, pairs in ("People", people), ("Bots", bots):
-        report(f"{title}, every command as it is", [(reading(pair, None), pair.truth) for pair in pairs])
+        report(f"{title}, every command as it is", [(estimate(pair, None), pair.truth) for pair in pairs])
         report(f"{title}, as read", [(read(pair.path), pair.truth) for pair in pairs])
 
 

@@ -14,10 +14,10 @@ from comsat.models.model import BUNDLED_MODEL, load_model
 from comsat.replays.sources import find_sources
 from comsat.training.corpus import load_corpus
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.ledger import Figure
 from comsat.training.evaluation.run import cross_validation, evaluate
+from comsat.training.evaluation.scores import Figure
+from comsat.training.examples import GameExamples
 from comsat.training.fit import Settings
-from comsat.training.study import Game
 
 FOLDS = 10
 RESULTS, PAPERS = "docs/results.md", "docs/papers.md"
@@ -63,7 +63,7 @@ def main() -> None:
     data, write, wanted = options.data, options.write, set(options.only)
 
     @cache
-    def games(folder: str, whole_builds: bool = False) -> list[Game]:
+    def games(folder: str, whole_builds: bool = False) -> list[GameExamples]:
         return load_corpus(find_sources([str(data / folder)]), whole_builds).games
 
     if "model" in wanted and write:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.pages import markdown
-from comsat.models.bandit import Encounter, learn_table, optimism, predict_opening
+from comsat.models.bandit import PastResult, learn_table, optimism, predict_opening
 from comsat.models.payoffs import Payoffs, balance_of
 
 GAMES, CELL_GAMES, SWITCH_GAMES, EPSILON = 100, 5, 20, 0.1
@@ -20,15 +20,13 @@ def comsat(wins: np.ndarray, random: np.random.Generator, misread: float) -> Cho
     """With the chance `misread`, the opponent's strategy is taken for a random one, as poor scouting might."""
     count, played = len(wins), np.full(wins.shape, float(CELL_GAMES))
     names = list(map(str, range(count)))
-    table, encounters = Payoffs(names, names, played, wins, played, 0.5).table(names, names), []
+    table, results = Payoffs(names, names, played, wins, played, 0.5).table(names, names), []
 
     def choose(past: Past) -> int:
-        for ours, theirs, won in past[len(encounters) :]:
+        for ours, theirs, won in past[len(results) :]:
             seen = random.integers(count) if random.random() < misread else theirs
-            encounters.append(Encounter(ours, (1 - misread) * np.eye(count)[seen] + misread / count, won))
-        return int(
-            optimism(learn_table(table, encounters), predict_opening(np.full(count, 1 / count), encounters)).argmax()
-        )
+            results.append(PastResult(ours, (1 - misread) * np.eye(count)[seen] + misread / count, won))
+        return int(optimism(learn_table(table, results), predict_opening(np.full(count, 1 / count), results)).argmax())
 
     return choose
 

@@ -20,7 +20,7 @@ from comsat.game.recording import read_recording, write_recording
 from comsat.replays.sources import find_sources
 from comsat.training.corpus import load_corpus
 from comsat.training.openings import fit_catalogue
-from comsat.training.seats import seats_of
+from comsat.training.players import seats_of
 
 
 def decompress(folder: Path) -> float:

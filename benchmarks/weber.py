@@ -8,8 +8,8 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import KFold
 
 from benchmarks.pages import markdown
+from comsat.arrays import softmax
 from comsat.models.alignment import score_matrix
-from comsat.models.arrays import softmax
 from comsat.training.network import Schedule, fit_network
 
 TICK_FRAMES = 450
@@ -26,7 +26,7 @@ CASES = [
 ]
 
 
-def spell(timings: np.ndarray, frame: int) -> np.ndarray:
+def encode(timings: np.ndarray, frame: int) -> np.ndarray:
     """There are too many items for a letter to carry a bucket too, so ticks of the clock are letters of their own."""
     ticks = np.arange(TICK_FRAMES, frame, TICK_FRAMES)
     frames = np.concatenate([timings, ticks])
@@ -58,7 +58,7 @@ def accuracies(path: Path, frame: int, hidden: float, duplicates: bool) -> list[
     timings = timings * (
         (timings > 0) & (timings <= frame) & (np.random.default_rng(0).random(timings.shape) >= hidden)
     )
-    spelled = [spell(row, frame) for row in timings]
+    spelled = [encode(row, frame) for row in timings]
     scores = score_matrix(spelled, spelled, np.eye(256, dtype=int) * 5 - 3, 1) / 2.0
     np.fill_diagonal(scores, -1e9)
     right = np.zeros(3)

@@ -8,15 +8,18 @@ import numpy as np
 from msgspec import UNSET, Meta, Struct
 from msgspec.structs import replace
 
-from comsat.agent.history import Meeting
+from comsat.agent.enemy import EnemyEstimator, RaceMixture
+from comsat.agent.history import PastGame
 from comsat.agent.memory import Memory
-from comsat.agent.odds import Odds
 from comsat.agent.own_build import OwnBuild
-from comsat.agent.reading import Mixture, RaceReader
 from comsat.agent.repertoire import MAX_BUILDS, Build, check_repertoire
 from comsat.agent.reports import Deadlines, Report, Response
 from comsat.agent.response import Adviser
+from comsat.agent.win import WinEstimator
+from comsat.combat.counters import ArmyAdvice, advise_army
 from comsat.errors import ComsatError
+from comsat.features.observer import Observer
+from comsat.features.states import States
 from comsat.game.clock import MAX_FRAMES, OPENING_FRAMES, REPORT_FRAMES
 from comsat.game.fog import play, setup_of
 from comsat.game.header import Setup
@@ -24,9 +27,6 @@ from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
 from comsat.game.rows import COMPLETED, Rows, of_player, rows_from_bytes
 from comsat.game.rules import CANONICAL, RACES, RESEARCH, TYPE_IDS, UNITS
 from comsat.models.alignment.kernel import warm_up as warm_up_aligner
-from comsat.models.combat.counters import ArmyAdvice, advise_army
-from comsat.models.features.observer import Observer
-from comsat.models.features.states import States
 from comsat.models.model import Model, load_model
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
 from comsat.models.threats.targets import targets_of
@@ -45,24 +45,27 @@ class Agent:
     """Advises one player in one game. `response` is the latest advice, and is there before the first frame too."""
 
     def __init__(
-        self, setup: Setup, model: Model | None = None, options: Options | None = None, history: Sequence[Meeting] = ()
+        self, setup: Setup, model: Model | None = None, options: Options | None = None, history: Sequence[PastGame] = ()
     ) -> None:
         self.setup, self.frame = setup, -1
         self._model, self._options = model or load_model(), options or Options()
         self._observer = _observer_for(setup)
         own, enemy = self._observer.race, self._observer.scouting.race
         memories = {race: Memory(self._model, own, race, history) for race in RACES if enemy in (race, "Unknown")}
-        self._readers = [
-            RaceReader(self._model, own, race, memory, setup.view == "full") for race, memory in memories.items()
+        self._estimators = [
+            EnemyEstimator(self._model, own, race, memory, setup.view == "full") for race, memory in memories.items()
         ]
         self._adviser = Adviser(self._model, own, memories, check_repertoire(self._options.repertoire))
-        self._odds = Odds(self._model.full_win if setup.view == "full" else self._model.fog_win)
+        self._win = WinEstimator(self._model.full_win if setup.view == "full" else self._model.fog_win)
         self._own_build = OwnBuild(own, setup.players[setup.player].start)
         self._waiting = [b""] * len(Rows._fields)  # as bytes, which join far faster than structured arrays
         self._evidence: States | None = None
         self._army_advice: ArmyAdvice | None = None
         self._build: str | None = None
-        priors = [reader.side.catalogue.prior if reader.prior is None else reader.prior for reader in self._readers]
+        priors = [
+            estimator.side.catalogue.prior if estimator.prior is None else estimator.prior
+            for estimator in self._estimators
+        ]
         self.response = self._adviser.respond(0, np.concatenate(priors) / len(priors), self._own_build, list(memories))
 
     def update(self, frame: int, rows: Rows, build: str | None = None) -> list[Report]:
@@ -88,7 +91,7 @@ class Agent:
         self.frame = frame
         return reports
 
-    def meeting(self, game: str, winner: int | None) -> Meeting:
+    def past_game(self, game: str, winner: int | None) -> PastGame:
         """This game, for the opponent's history."""
         dates = self._observer.scouting.dates
         finished_by = {}
@@ -96,7 +99,7 @@ class Agent:
             targets = targets_of(dates.race)
             found = zip(targets.names, dates.by[targets.nodes].tolist(), targets.frames.tolist(), strict=True)
             finished_by = {name: min(int(by + frames), MAX_FRAMES) for name, by, frames in found if by}
-        return Meeting(
+        return PastGame(
             game,
             datetime.datetime.now(datetime.UTC),
             self.setup.map.name,
@@ -119,10 +122,12 @@ class Agent:
             self._own_build.update(of_player(rows.units, self.setup.player))
         if frame <= LAST_EVIDENCE_FRAME:
             self._evidence = states
-        readers = [reader for reader in self._readers if states.layout.enemy in (reader.race, "Unknown")]
-        enemy = Mixture(readers, states)
-        chances = {reading.race: reading.opinion.chances / len(readers) for reading in enemy.readings}
-        belief = np.concatenate([chances.get(reader.race, 0 * reader.side.catalogue.prior) for reader in self._readers])
+        estimators = [estimator for estimator in self._estimators if states.layout.enemy in (estimator.race, "Unknown")]
+        enemy = RaceMixture(estimators, states)
+        chances = {estimate.race: estimate.belief.chances / len(estimators) for estimate in enemy.estimates}
+        belief = np.concatenate(
+            [chances.get(estimator.race, 0 * estimator.side.catalogue.prior) for estimator in self._estimators]
+        )
         deadlines = enemy.deadlines()
         self.response = self._adviser.respond(frame, belief, self._own_build, list(chances))
         if frame >= OPENING_FRAMES:
@@ -131,10 +136,10 @@ class Agent:
             self.setup.player,
             frame,
             self.setup.view,
-            *self._odds.update([states.supposing(reader.race) for reader in readers]),
+            *self._win.update([states.supposing(estimator.race) for estimator in estimators]),
             enemy.openings(),
-            enemy.readings[0].opinion.reason,
-            enemy.readings[0].opinion.unfamiliar,
+            enemy.estimates[0].belief.reason,
+            enemy.estimates[0].belief.unfamiliar,
             self.response,
             enemy.threats(),
             deadlines,
@@ -144,23 +149,23 @@ class Agent:
             states.named() if self._options.features else UNSET,
         )
 
-    def _with_army(self, response: Response, states: States, enemy: Mixture, deadlines: Deadlines) -> Response:
-        standing = self._observer.standing
-        units = standing.holdings.roster.rows
+    def _with_army(self, response: Response, states: States, enemy: RaceMixture, deadlines: Deadlines) -> Response:
+        own_state = self._observer.own_state
+        units = own_state.unit_counts.live_units.rows
         mineral_rate, gas_rate, minerals, gas = (
             states.column(name).item() for name in ("mineral_rate", "gas_rate", "minerals", "gas")
         )
         self._army_advice = advise_army(
             self._model.counters,
             self._observer.race,
-            standing.holdings.by_type.alive,
+            own_state.unit_counts.by_type.alive,
             enemy.counts,
             mineral_rate,
             gas_rate,
             self._observer.frame,
             deadlines,
             finished=np.bincount(CANONICAL[units["type"][units["flags"] & COMPLETED != 0]], minlength=TYPE_IDS),
-            research={RESEARCH[kind, id_, 1].name for kind, id_ in standing.research if (kind, id_, 1) in RESEARCH},
+            research={RESEARCH[kind, id_, 1].name for kind, id_ in own_state.research if (kind, id_, 1) in RESEARCH},
             minerals=minerals,
             gas=gas,
             previous=self._army_advice,
@@ -189,8 +194,8 @@ def _observer_for(setup: Setup) -> Observer:
     if setup.view == "fog":
         return Observer(setup)
     # Only the full view needs the simulator, which is slow to load.
-    from comsat.models.combat.score import warm_up as warm_up_simulator
-    from comsat.models.features.full_view import FullObserver
+    from comsat.combat.score import warm_up as warm_up_simulator
+    from comsat.features.full_view import FullObserver
 
     warm_up_simulator()
     return FullObserver(setup)

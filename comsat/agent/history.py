@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 Feature = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
-class Meeting(Struct):
+class PastGame(Struct):
     """What was observed in one game. It holds no opening's id, since those depend on the model."""
 
     game: str
@@ -47,7 +47,7 @@ class History(Struct, kw_only=True):
     format: str = "comsat-history"
     version: int = HISTORY_VERSION
     opponent: str
-    games: list[Meeting]
+    games: list[PastGame]
 
 
 def file_name(opponent: str) -> str:
@@ -87,7 +87,7 @@ class Histories:
                     _log.warning("%s", error)
         return merged(opponent, found)
 
-    def add(self, opponent: str, meeting: Meeting) -> None:
+    def add(self, opponent: str, past_game: PastGame) -> None:
         """Rewrite the file whole, with what other games have added meanwhile."""
         target = self.write_dir / file_name(opponent)
         with naming(self.write_dir):
@@ -95,7 +95,7 @@ class Histories:
         try:
             with self._lock():
                 found = [history for path in self._paths(opponent) if (history := self._read_or_keep(path))]
-                content = msgspec.json.encode(merged(opponent, [*found, History(opponent=opponent, games=[meeting])]))
+                content = msgspec.json.encode(merged(opponent, [*found, History(opponent=opponent, games=[past_game])]))
                 with atomic_write(target) as file:
                     file.write(content)
         except OSError as error:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from comsat.agent.history import Meeting
+from comsat.agent.history import PastGame
+from comsat.features.states import States, states_from_names
 from comsat.game.builds import Step
 from comsat.game.rules import UNITS, Race
 from comsat.game.summary import PlayerSummary
-from comsat.models.bandit import Encounter, predict_opening
-from comsat.models.features.states import States, states_from_names
+from comsat.models.bandit import PastResult, predict_opening
 from comsat.models.model import Model
 from comsat.models.openings.belief import believe
 from comsat.models.threats.targets import targets_of
@@ -23,7 +23,7 @@ _TYPES = {unit.name: unit.id for unit in UNITS.values()}
 class Memory:
     """The earlier games of one matchup against one opponent, labelled now."""
 
-    def __init__(self, model: Model, own: Race, enemy: Race, history: Sequence[Meeting]) -> None:
+    def __init__(self, model: Model, own: Race, enemy: Race, history: Sequence[PastGame]) -> None:
         self.games = [game for game in history if (game.race, game.enemy_race) == (own, enemy)][-RECENT_GAMES:]
         side = model.side(enemy, own)
         self._prior, self._enemy = side.catalogue.prior, enemy
@@ -47,21 +47,21 @@ class Memory:
         """What the bot played in each game: its build if it said, else its opening."""
         return [game.build or opening for game, opening in zip(self.games, self.own_openings, strict=True)]
 
-    def encounters(self, choices: Sequence[str], by_build: bool) -> list[Encounter]:
+    def results(self, choices: Sequence[str], by_build: bool) -> list[PastResult]:
         """`choices` are names of builds, or else ids of openings."""
         played = [game.build for game in self.games] if by_build else self.own_openings
         return [
-            Encounter(choices.index(name) if name in choices else None, belief, game.won)
+            PastResult(choices.index(name) if name in choices else None, belief, game.won)
             for name, belief, game in zip(played, self.beliefs, self.games, strict=True)
         ]
 
     def prior(self) -> Array | None:
         """Over the opponent's next opening, or None with no games."""
         played = self.played
-        encounters = [
-            Encounter(played.index(name), belief, None) for name, belief in zip(played, self.beliefs, strict=True)
+        results = [
+            PastResult(played.index(name), belief, None) for name, belief in zip(played, self.beliefs, strict=True)
         ]
-        return predict_opening(self._prior, encounters) if self.games else None
+        return predict_opening(self._prior, results) if self.games else None
 
     def habits(self) -> Array | None:
         """The soonest finish of each target in the last games, or 0."""

@@ -40,9 +40,9 @@ class _Choices:
         self.met = np.zeros((2, len(names)), int)  # games against this opponent with a result, and wins
         for enemy, memory in memories.items():
             table = model.side(own, enemy).payoffs.table(openings, model.side(enemy, own).catalogue.ids)
-            encounters = memory.encounters(names, by_build)
-            tables.append(learn_table(table, encounters) if encounters else table)
-            for row, _, won in encounters:
+            results = memory.results(names, by_build)
+            tables.append(learn_table(table, results) if results else table)
+            for row, _, won in results:
                 if row is not None and won is not None:
                     self.met[:, row] += 1, won
         self.table = Table(*map(np.hstack, zip(*tables, strict=True)))

@@ -146,15 +146,15 @@ class Server:
             self._watcher.ended(game.id, winner)
         if game.agent.frame < 0:
             return
-        meeting = game.agent.meeting(game.id, winner)
+        past_game = game.agent.past_game(game.id, winner)
         # A full disk or a locked file must not cost the other file, nor the other games.
         try:
             if self._histories and game.opponent:
-                self._histories.add(game.opponent, meeting)
+                self._histories.add(game.opponent, past_game)
         except ComsatError as error:
             _log.error("game %s was not remembered: %s", game.id, error)
         try:
-            if self._games_dir and (recording := game.recording(winner, meeting.enemy_race)):
+            if self._games_dir and (recording := game.recording(winner, past_game.enemy_race)):
                 write_recording(recording, self._games_dir / game.file_name)
                 _log.info("game %s: saved as %s", game.id, self._games_dir / game.file_name)
         except ComsatError as error:

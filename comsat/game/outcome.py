@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from comsat.game.live_units import LiveUnits
 from comsat.game.recording import Recording
-from comsat.game.roster import Roster
 from comsat.game.rows import of_player
 from comsat.game.rules import VALUE
 
@@ -24,9 +24,9 @@ class Outcome(NamedTuple):
 
 def worth(recording: Recording, player: int) -> int:
     """The summed value of the player's units and buildings at the end."""
-    roster = Roster()
-    roster.update(of_player(recording.rows.units, player))
-    return int(roster.counts() @ VALUE)
+    live_units = LiveUnits()
+    live_units.update(of_player(recording.rows.units, player))
+    return int(live_units.counts() @ VALUE)
 
 
 def outcome_of(recording: Recording) -> Outcome:

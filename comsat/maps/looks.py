@@ -1,8 +1,8 @@
 """When each part of the map was last looked at."""
 
-import numba
 import numpy as np
 
+from comsat.kernels import kernel
 from comsat.maps.atlas import CELL, Atlas, Start
 from comsat.maps.ground import TILE
 from comsat.storage import Array
@@ -35,7 +35,7 @@ class Looks:
         return np.sort(self.frames[start.main_cells])
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _mark(looks: Array, columns: int, cells: Array, frames: Array) -> None:
     for sample in range(len(cells)):
         for row in range(cells.shape[1]):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comsat.models.arrays import softmax
+from comsat.arrays import softmax
 from comsat.models.payoffs import Table
 from comsat.storage import Array
 
@@ -21,13 +21,13 @@ _SHARED = 0.15  # what a result against one opening counts against the others
 _CURIOSITY = 0.5  # standard deviations
 
 
-class Encounter(NamedTuple):
+class PastResult(NamedTuple):
     played: int | None  # our row, if it is one of today's
     opening: Array  # the belief over the opponent's opening, in hindsight
     won: bool | None
 
 
-def predict_opening(prior: Array, encounters: Sequence[Encounter]) -> Array:
+def predict_opening(prior: Array, results: Sequence[PastResult]) -> Array:
     """The opponent's next opening.
 
     Three rates of forgetting, and replying to our last build, are each trusted as well as they have predicted.
@@ -42,20 +42,20 @@ def predict_opening(prior: Array, encounters: Sequence[Encounter]) -> Array:
         reply = replies.get(last, 0) + _REPLY_PRIOR_GAMES * habits[0]
         return np.vstack([habits, reply / reply.sum()])
 
-    for encounter in encounters:
-        trust = _TRUST_MEMORY * trust + np.log(predictions() @ encounter.opening + _SURPRISE)
-        counts = memories * counts + encounter.opening
+    for result in results:
+        trust = _TRUST_MEMORY * trust + np.log(predictions() @ result.opening + _SURPRISE)
+        counts = memories * counts + result.opening
         if last is not None:
-            replies[last] = _TRUST_MEMORY * replies.get(last, 0) + encounter.opening
-        last = encounter.played
+            replies[last] = _TRUST_MEMORY * replies.get(last, 0) + result.opening
+        last = result.played
     return softmax(_FIRST_TRUST + trust) @ predictions()
 
 
-def learn_table(table: Table, encounters: Sequence[Encounter]) -> Table:
+def learn_table(table: Table, results: Sequence[PastResult]) -> Table:
     """The payoff matrix, moved by our own results against this opponent. Older ones count less."""
     worth = np.minimum(table.worth, _MOST_PRIOR_GAMES)
     won, played = table.mean * worth, worth.copy()
-    for age, (row, opening, result) in enumerate(reversed(encounters)):
+    for age, (row, opening, result) in enumerate(reversed(results)):
         if row is not None and result is not None:
             weight = _RESULT_MEMORY**age * (opening + _SHARED * (1 - opening))
             won[row] += weight * result

@@ -9,17 +9,17 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from comsat.arrays import require
+from comsat.combat.counters import Counters
 from comsat.errors import ComsatError, FilePath, naming
 from comsat.game.rules import RACES, Race
 from comsat.game.summary import GameSummary
 from comsat.models.armies.archetypes import Phase
 from comsat.models.armies.hidden import ArmyModel
-from comsat.models.arrays import require
-from comsat.models.combat.counters import Counters
-from comsat.models.features.inputs import Inputs
+from comsat.models.inputs import Inputs
 from comsat.models.meta import Tally
 from comsat.models.network import Network
-from comsat.models.openings.belief import BELIEF_FACTS
+from comsat.models.openings.belief import BELIEF_INPUTS
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.payoffs import Payoffs
 from comsat.models.threats.forecast import ThreatModel
@@ -43,7 +43,7 @@ class Side(Struct):
     payoffs: Payoffs
 
 
-class Hidden(Struct):
+class EnemyModel(Struct):
     """What is inferred of an enemy of one race. `inputs` feed its networks, and those of its sides."""
 
     inputs: Inputs
@@ -64,7 +64,7 @@ class Model(Struct, kw_only=True):
     version: int = MODEL_VERSION
     provenance: Provenance
     sides: dict[str, Side]
-    hidden: dict[Race, Hidden]
+    hidden: dict[Race, EnemyModel]
     fog_win: WinModel
     full_win: WinModel
     counters: Counters
@@ -88,7 +88,7 @@ class Model(Struct, kw_only=True):
                 )
             for side in sides:
                 if side.belief:
-                    side.belief.require_shape(len(side.catalogue.openings), BELIEF_FACTS, 1)
+                    side.belief.require_shape(len(side.catalogue.openings), BELIEF_INPUTS, 1)
 
     @property
     def needs_whole_builds(self) -> bool:

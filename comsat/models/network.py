@@ -3,12 +3,15 @@
 Games are few, so the items share one hidden layer: what is learned of one unit's tech carries over to the others.
 """
 
+from functools import partial
+
 import numba
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from comsat.models.arrays import Stored, require, require_array
+from comsat.arrays import Stored, require, require_array
+from comsat.kernels import kernel
 from comsat.storage import Array
 
 # In standard deviations, so that a game unlike any in training cannot push an output without bound.
@@ -16,7 +19,7 @@ CLIP = 5
 
 
 class Network(Struct):
-    """Inputs are a `state` of S numbers and, for each of U items, F `facts`. There are H hidden units and K outputs."""
+    """Inputs are S numbers of the state, and F for each of U items. There are H hidden units and K outputs."""
 
     state_mean: Stored  # S
     state_scale: Stored  # S
@@ -33,36 +36,41 @@ class Network(Struct):
         require_array(self.state_hidden, np.float32, None, None)
         require_array(self.fact_out, np.float32, None, None)
         require_array(self.item_hidden, np.float32, None, None)
-        (states, hidden), (facts, outputs), items = self.state_hidden.shape, self.fact_out.shape, len(self.item_hidden)
+        (states, hidden), (item_inputs, outputs), items = (
+            self.state_hidden.shape,
+            self.fact_out.shape,
+            len(self.item_hidden),
+        )
         for array, shape in (
             (self.state_mean, (states,)),
             (self.state_scale, (states,)),
-            (self.fact_hidden, (facts, hidden)),
+            (self.fact_hidden, (item_inputs, hidden)),
             (self.item_hidden, (items, hidden)),
             (self.hidden_out, (hidden, outputs)),
             (self.hidden_item, (items, hidden)),
             (self.state_item, (states, items)),
-            (self.fact_item, (items, facts)),
+            (self.fact_item, (items, item_inputs)),
         ):
             require_array(array, np.float32, *shape)
 
-    def require_shape(self, items: int, facts: int, outputs: int) -> None:
+    def require_shape(self, items: int, item_inputs: int, outputs: int) -> None:
         require(
-            (len(self.item_hidden), *self.fact_out.shape) == (items, facts, outputs), "a network has the wrong shape"
+            (len(self.item_hidden), *self.fact_out.shape) == (items, item_inputs, outputs),
+            "a network has the wrong shape",
         )
 
-    def predict(self, states: Array, facts: Array) -> Array:
+    def predict(self, states: Array, item_inputs: Array) -> Array:
         """The outputs (N, U, K), from float32 states (N, S) and facts (N, U, F)."""
-        if states.shape[1:] != self.state_mean.shape or facts.shape != (len(states), *self.fact_item.shape):
+        if states.shape[1:] != self.state_mean.shape or item_inputs.shape != (len(states), *self.fact_item.shape):
             raise ValueError("the inputs do not fit the network")
-        return _forward(states, facts, *astuple(self))
+        return _forward(states, item_inputs, *astuple(self))
 
 
 # One state is some 100,000 multiplications, which take less time than numpy's calls would.
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@partial(kernel, fastmath={"reassoc", "contract"})
 def _forward(
     states: Array,
-    facts: Array,
+    item_inputs: Array,
     mean: Array,
     scale: Array,
     state_hidden: Array,
@@ -85,11 +93,11 @@ def _forward(
             hidden, out = shared.copy(), outputs[state, item]
             _add(hidden, np.float32(1), item_hidden, item)
             for at in range(len(fact_out)):
-                fact = facts[state, item, at]
-                if fact != 0:
-                    _add(hidden, fact, fact_hidden, at)
-                    _add(out, fact, fact_out, at)
-                    own[item] += fact * fact_item[item, at]
+                item_input = item_inputs[state, item, at]
+                if item_input != 0:
+                    _add(hidden, item_input, fact_hidden, at)
+                    _add(out, item_input, fact_out, at)
+                    own[item] += item_input * fact_item[item, at]
             for at in range(len(hidden)):
                 if hidden[at] > 0:
                     _add(out, hidden[at], hidden_out, at)

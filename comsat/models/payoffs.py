@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta, Struct
 
-from comsat.models.arrays import Stored, require, require_array
+from comsat.arrays import Stored, require, require_array
 from comsat.storage import Array
 
 SHRINK_GAMES = 10  # each cell starts with this many games at the matchup's mean

@@ -3,14 +3,14 @@
 from functools import cached_property
 from typing import Annotated, Literal
 
-import numba
 import numpy as np
 from msgspec import Meta, Struct
 
+from comsat.arrays import Stored, require, require_array
+from comsat.features.states import States
 from comsat.game.rules import RACES
-from comsat.models.arrays import Stored, require, require_array
-from comsat.models.features.inputs import Inputs
-from comsat.models.features.states import States
+from comsat.kernels import kernel
+from comsat.models.inputs import Inputs
 from comsat.storage import Array
 
 Factor = Literal[
@@ -97,7 +97,7 @@ class WinModel(Struct, dict=True):
         return np.array([list(FACTOR_TEXTS).index(factor) for factor in self.factors], np.int64)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _weigh(values: Array, places: Array, centres: Array, weights: Array, factor_of: Array, count: int) -> Array:
     factors = np.zeros((len(values), count))
     for state in range(len(values)):

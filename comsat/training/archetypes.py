@@ -5,14 +5,14 @@ from itertools import islice
 
 import numpy as np
 
+from comsat.combat.orders import plural
 from comsat.game.rules import Race
 from comsat.game.tech import army_types
 from comsat.models.armies.archetypes import PHASES, Archetype, Phase, PhaseName, army_in, unit_values
 from comsat.models.armies.multisets import centroid, core_and_variants, distances
 from comsat.models.clustering import join_nearest, link, partitions
-from comsat.models.combat.orders import plural
 from comsat.storage import Array
-from comsat.training.seats import Seat
+from comsat.training.players import PlayerExamples
 
 _MOST_ARMIES = 800  # all pairs cost the square of this
 _MOST_ARCHETYPES = 6
@@ -21,7 +21,7 @@ _LEAST_ARMIES = 4
 _SECOND_SHARE = 0.2  # of the chief type's value, from which the next is named too
 
 
-def fit_phases(race: Race, seats: Sequence[Seat]) -> list[Phase]:
+def fit_phases(race: Race, seats: Sequence[PlayerExamples]) -> list[Phase]:
     """A phase that too few games reach is left out."""
     phases = []
     for name in PHASES:

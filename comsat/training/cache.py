@@ -12,22 +12,22 @@ import comsat
 from comsat.errors import ComsatError, naming
 from comsat.folders import cache_folder
 from comsat.replays.sources import Source
-from comsat.training.study import Game
+from comsat.training.examples import GameExamples
 
 # A change to any of these may change what is made of a file.
-_STUDY_CODE = ("game/**/*", "maps/*", "replays/**/*", "models/features/*", "models/combat/*", "training/study.py")
+_EXTRACTING_CODE = ("game/**/*", "maps/*", "replays/**/*", "features/*", "combat/*", "training/examples.py")
 
 
-def pack(game: Game) -> bytes:
+def pack(game: GameExamples) -> bytes:
     return zlib.compress(pickle.dumps(game, pickle.HIGHEST_PROTOCOL), 1)
 
 
-def unpack(packed: bytes) -> Game:
+def unpack(packed: bytes) -> GameExamples:
     """Only for what `pack` made: a user's own files never come here."""
     return pickle.loads(zlib.decompress(packed))
 
 
-class StudyCache:
+class ExampleCache:
     """A file is known by its place, size and time of change."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class StudyCache:
             status = path.stat()
         return repr((str(path), source.member and source.member.header_offset, status.st_size, status.st_mtime_ns))
 
-    def get(self, key: str) -> Game | None:
+    def get(self, key: str) -> GameExamples | None:
         try:
             return unpack(self._stored(key, None))
         except (KeyError, zlib.error):
@@ -62,7 +62,7 @@ def _stored(key: str, packed: bytes | None) -> bytes:
 @cache
 def _code_digest() -> str:
     package, digest = Path(comsat.__file__).parent, hashlib.sha256()
-    for path in sorted(path for pattern in _STUDY_CODE for path in package.glob(pattern)):
+    for path in sorted(path for pattern in _EXTRACTING_CODE for path in package.glob(pattern)):
         if path.suffix in (".py", ".csv", ".npz"):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -11,8 +11,8 @@ from comsat.errors import ComsatError
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import IS_BUILDING
 from comsat.replays.sources import Source
-from comsat.training.cache import StudyCache, pack, unpack
-from comsat.training.study import Game, study
+from comsat.training.cache import ExampleCache, pack, unpack
+from comsat.training.examples import GameExamples, extract_examples
 
 # The models of state learn little more beyond this, and it bounds the memory.
 MOST_GAMES_WITH_STATE = 1500
@@ -23,7 +23,7 @@ _RICHEST_FIRST = ("recording", "rgd", "rep")
 
 @dataclass
 class Corpus:
-    games: list[Game] = field(default_factory=list)  # in an order that their names and places do not affect
+    games: list[GameExamples] = field(default_factory=list)  # in an order that their names and places do not affect
     skipped: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     newly_read: int = 0
@@ -38,9 +38,9 @@ def load_corpus(
 ) -> Corpus:
     """Without `whole_builds`, only the buildings of each opening are kept, which is a twentieth of the memory."""
     corpus = Corpus()
-    games: dict[str, Game] = {}
+    games: dict[str, GameExamples] = {}
     with_state: list[str] = []
-    for game in _studied(sources, corpus, jobs):
+    for game in _extracted(sources, corpus, jobs):
         on_file()
         if isinstance(game, str):
             corpus.errors.append(game)
@@ -58,7 +58,7 @@ def load_corpus(
     return corpus
 
 
-def weigh_by_date(games: Sequence[Game], half_life_days: float) -> None:
+def weigh_by_date(games: Sequence[GameExamples], half_life_days: float) -> None:
     """A game that is one half-life older than the newest counts half. One with no date counts as the median one."""
     days = sorted(game.summary.date.toordinal() for game in games if game.summary.date)
     for game in games if days else ():
@@ -66,9 +66,9 @@ def weigh_by_date(games: Sequence[Game], half_life_days: float) -> None:
         game.weight = max(0.5 ** ((days[-1] - day) / half_life_days), 1e-6)
 
 
-def _studied(sources: Sequence[Source], corpus: Corpus, jobs: int) -> Iterator[Game | str]:
+def _extracted(sources: Sequence[Source], corpus: Corpus, jobs: int) -> Iterator[GameExamples | str]:
     """Each source's game, or what is wrong with it. Each is cached as it is done, so an interruption loses none."""
-    cache, missing = StudyCache(), []
+    cache, missing = ExampleCache(), []
     for source in sources:
         try:
             key = cache.key_of(source)
@@ -82,7 +82,7 @@ def _studied(sources: Sequence[Source], corpus: Corpus, jobs: int) -> Iterator[G
     corpus.newly_read = len(missing)
     parallel = joblib.Parallel(jobs if len(missing) >= _FEWEST_FOR_WORKERS else 1, return_as="generator_unordered")
     for key, result in parallel(
-        joblib.delayed(_study_file)(key, source.name, _read(source)) for key, source in missing
+        joblib.delayed(_extract_file)(key, source.name, _read(source)) for key, source in missing
     ):
         if isinstance(result, bytes):
             cache.put(key, result)
@@ -97,14 +97,14 @@ def _read(source: Source) -> bytes | str:
         return str(error)
 
 
-def _study_file(key: str, name: str, content: bytes | str) -> tuple[str, bytes | str]:
+def _extract_file(key: str, name: str, content: bytes | str) -> tuple[str, bytes | str]:
     try:
-        return key, content if isinstance(content, str) else pack(study(content))
+        return key, content if isinstance(content, str) else pack(extract_examples(content))
     except ComsatError as error:
         return key, f"{name}: {error}"
 
 
-def _opening_only(game: Game) -> Game:
+def _opening_only(game: GameExamples) -> GameExamples:
     players = tuple(
         replace(
             player,
@@ -117,10 +117,10 @@ def _opening_only(game: Game) -> Game:
     return replace(game, summary=replace(game.summary, players=players))
 
 
-def _distinct(games: list[Game]) -> Iterator[Game]:
+def _distinct(games: list[GameExamples]) -> Iterator[GameExamples]:
     """Of the files that hold one game, the one that tells most."""
     identities: set[str] = set()
-    alike: dict[Hashable, list[Game]] = defaultdict(list)
+    alike: dict[Hashable, list[GameExamples]] = defaultdict(list)
     for game in sorted(
         games,
         key=lambda game: (
@@ -140,7 +140,7 @@ def _distinct(games: list[Game]) -> Iterator[Game]:
             identities.add(summary.identity)
 
 
-def _same_in_another_kind(game: Game, other: Game) -> bool:
+def _same_in_another_kind(game: GameExamples, other: GameExamples) -> bool:
     """Kinds of file share no id, but two games hardly ever last as long and put most buildings in the same places."""
     if game.summary.kind == other.summary.kind or abs(game.summary.frames - other.summary.frames) > 1440:
         return False

@@ -8,7 +8,7 @@ import numpy as np
 from comsat.game.header import View
 from comsat.models.win import WinModel
 from comsat.storage import Array
-from comsat.training.seats import Seat
+from comsat.training.players import PlayerExamples
 from comsat.training.win import INTERVALS, Examples, design_of, examples_of, fit_logistic
 from comsat.training.win_terms import ERICKSON, ERICKSON_FOG
 
@@ -38,7 +38,7 @@ def in_matchup(examples: Examples, own: int, enemy: int) -> Array:
     return np.isin(examples.matchups, (3 * own + enemy, 3 * enemy + own))
 
 
-def fit_preset(seats: Sequence[Seat], view: View) -> WinModel:
+def fit_preset(seats: Sequence[PlayerExamples], view: View) -> WinModel:
     design = design_of(ERICKSON["all"] if view == "full" else ERICKSON_FOG, view)
     examples = examples_of(seats, design)
     examples = examples._replace(values=examples.values @ design.ties)

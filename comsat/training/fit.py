@@ -12,24 +12,24 @@ import numpy as np
 from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
+from comsat.combat.duels import fit_counters
 from comsat.errors import ComsatError
 from comsat.game.rules import RACES, Race
 from comsat.models.clustering import Linkage
-from comsat.models.combat.duels import fit_counters
-from comsat.models.model import Hidden, Model, Provenance, Side, side_name
+from comsat.models.model import EnemyModel, Model, Provenance, Side, side_name
 from comsat.models.openings.recipes import RecipeName
 from comsat.models.win import WinModel
 from comsat.training import erickson, win
 from comsat.training.archetypes import fit_phases
 from comsat.training.army import fit_army
 from comsat.training.belief import fit_belief, last_belief
+from comsat.training.examples import GameExamples
 from comsat.training.inputs import state_inputs
 from comsat.training.meta import tally
 from comsat.training.openings import fit_catalogue
 from comsat.training.payoffs import fit_payoffs
-from comsat.training.seats import seats_of
-from comsat.training.study import Game
-from comsat.training.threats import fit_threats, teaches_threats
+from comsat.training.players import seats_of
+from comsat.training.threats import fit_threats, has_threat_labels
 
 FEWEST_BUILDS = 20  # for a side to have openings of its own
 FEWEST_SEATS = 20  # to fit a part rather than take the donor's
@@ -45,7 +45,7 @@ class Settings:
     linkage: Linkage | None = None
     half_life_days: float | None = None  # for the record; the games carry their weights
     jobs: int = -1
-    make_do: bool = False  # fit a part on however few games, and borrow it only if there are none
+    fit_on_few: bool = False  # fit a part on however few games, and borrow it only if there are none
 
     @property
     def recipe(self) -> RecipeName:
@@ -53,28 +53,30 @@ class Settings:
 
 
 def fit_model(
-    games: Sequence[Game],
+    games: Sequence[GameExamples],
     settings: Settings,
-    donor: Callable[[], Model] | None,
+    fallback: Callable[[], Model] | None,
     on_step: Callable[[], object] = lambda: None,
 ) -> Model:
-    """With no `donor`, each part is fitted on whatever there is, and a part with nothing is a ComsatError."""
+    """With no `fallback`, each part is fitted on whatever there is, and a part with nothing is a ComsatError."""
     # One thread for each product: they are small, and the result must not depend on the machine's cores.
     with threadpool_limits(1, "blas"):
-        return _Fitting(games, settings, donor, on_step).model()
+        return _Fitting(games, settings, fallback, on_step).model()
 
 
 class _Fitting:
     def __init__(
         self,
-        games: Sequence[Game],
+        games: Sequence[GameExamples],
         settings: Settings,
-        donor: Callable[[], Model] | None,
+        fallback: Callable[[], Model] | None,
         on_step: Callable[[], object],
     ) -> None:
-        self._games, self._settings, self._donor, self._on_step = games, settings, donor, on_step
+        self._games, self._settings, self._fallback, self._on_step = games, settings, fallback, on_step
         self._borrowed: set[str] = set()
-        self._truth = {race: [seat for seat in seats_of(games, enemy=race) if teaches_threats(seat)] for race in RACES}
+        self._truth = {
+            race: [seat for seat in seats_of(games, enemy=race) if has_threat_labels(seat)] for race in RACES
+        }
         self._inputs = {
             race: state_inputs(race)
             if self._enough(len(self._truth[race]))
@@ -120,13 +122,13 @@ class _Fitting:
         return joblib.Parallel(self._settings.jobs, backend="threading")(joblib.delayed(task)() for task in tasks)
 
     def _enough(self, seats: int, fewest: int = FEWEST_SEATS) -> bool:
-        return seats >= (fewest if self._donor and not self._settings.make_do else 1)
+        return seats >= (fewest if self._fallback and not self._settings.fit_on_few else 1)
 
     def _borrow(self, part: str) -> Model:
-        if self._donor is None:
+        if self._fallback is None:
             raise ComsatError(f"the games cannot teach this part of a model: {part}")
         self._borrowed.add(part)
-        return self._donor()
+        return self._fallback()
 
     def _side(self, race: Race, enemy: Race) -> Side:
         name = side_name(race, enemy)
@@ -151,9 +153,9 @@ class _Fitting:
             )
             belief = fit_belief(catalogue, watchers, self._inputs[race])
         else:
-            donor = self._borrow(f"{name} openings")
-            catalogue, belief = donor.sides[name].catalogue, donor.sides[name].belief
-            belief = belief if donor.hidden[race].inputs == self._inputs[race] else None
+            fallback = self._borrow(f"{name} openings")
+            catalogue, belief = fallback.sides[name].catalogue, fallback.sides[name].belief
+            belief = belief if fallback.hidden[race].inputs == self._inputs[race] else None
         with_armies = [seat for seat in seats if seat.player in seat.game.armies]
         phases = (
             fit_phases(race, with_armies)
@@ -163,7 +165,7 @@ class _Fitting:
         self._on_step()
         return Side(catalogue, belief, phases, fit_payoffs([], {}, [], []))
 
-    def _hidden(self, race: Race, sides: dict[str, Side]) -> Hidden:
+    def _hidden(self, race: Race, sides: dict[str, Side]) -> EnemyModel:
         seats, inputs = self._truth[race], self._inputs[race]
         if not self._enough(len(seats)):
             return self._borrow(f"{race} threats and hidden army").hidden[race]
@@ -171,10 +173,10 @@ class _Fitting:
         self._on_step()
         army = fit_army(race, seats, inputs, {other: sides[side_name(race, other)].phases for other in RACES})
         self._on_step()
-        return Hidden(inputs, threats, army)
+        return EnemyModel(inputs, threats, army)
 
     def _win_models(self) -> tuple[WinModel, WinModel]:
-        fogged, seen = (win.judged(seats_of(self._games), view) for view in ("fog", "full"))
+        fogged, seen = (win.with_winner(seats_of(self._games), view) for view in ("fog", "full"))
         preset, fewest = self._settings.preset == "erickson", 4 * FEWEST_SEATS
         if not self._enough(len(seen), fewest):
             full = self._borrow("win probability in the full view").full_win
@@ -208,6 +210,6 @@ class _Fitting:
                 sides[name].catalogue.ids,
                 sides[side_name(enemy, race)].catalogue.ids,
             )
-            if self._donor and not self._enough(int(payoffs.games.sum())):
+            if self._fallback and not self._enough(int(payoffs.games.sum())):
                 payoffs = self._borrow(f"{name} payoffs").sides[name].payoffs
             sides[name] = replace(sides[name], payoffs=payoffs)

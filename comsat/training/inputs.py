@@ -1,9 +1,9 @@
 """Which features the networks read of a state. A model stores its own list, so this one may change."""
 
+from comsat.features.layout import dated_names
 from comsat.game.rules import RACES, UNITS, Race
 from comsat.game.tech import tech_tree
-from comsat.models.features.inputs import Input, Inputs
-from comsat.models.features.layout import dated_names
+from comsat.models.inputs import Input, Inputs
 
 # Each with a size that it commonly reaches.
 _TOTALS = {
@@ -37,7 +37,7 @@ def state_inputs(enemy: Race) -> Inputs:
     """One's own units are among them: the enemy answers what they see of those."""
     items = [Input("ramp", "frame", frames) for frames in (2400, 4800, 7200, 9600, 12000, 16000, 21000, 28800, 43200)]
     items += [Input("root", name, size) for name, size in _TOTALS.items()]
-    items += [Input(squash, name, 2880) for name in _LOOKS for squash in ("known", "recent")]
+    items += [Input(transform, name, 2880) for name in _LOOKS for transform in ("known", "recent")]
     for name in ("natural_taken", *(f"started_by.{name}" for name in dated_names(enemy))):
         items += [Input("known", name), Input("recent", name, 2880), Input("early", name, 6000)]
     for unit in (UNITS[id_] for id_ in tech_tree(enemy).types):

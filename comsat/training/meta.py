@@ -10,8 +10,8 @@ from comsat.game.rules import RACES
 from comsat.models.armies.archetypes import army_in
 from comsat.models.meta import Tally
 from comsat.models.model import Side, side_name
-from comsat.training.seats import Seat, seats_of
-from comsat.training.study import Game
+from comsat.training.examples import GameExamples
+from comsat.training.players import PlayerExamples, seats_of
 
 UNDATED, OTHER_MAPS = "undated", "other maps"
 _MOST_MAPS = 12
@@ -23,7 +23,7 @@ def map_family(name: str) -> str:
     return " ".join(_EDITION.sub(" ", name).replace("_", " ").split()).title() or name
 
 
-def tally(games: Sequence[Game], sides: Mapping[str, Side]) -> list[Tally]:
+def tally(games: Sequence[GameExamples], sides: Mapping[str, Side]) -> list[Tally]:
     tallies: list[Tally] = []
     for race, enemy in product(RACES, RACES):
         seats = [seat for seat in seats_of(games, race, enemy) if seat.summary.build is not None]
@@ -40,7 +40,7 @@ def tally(games: Sequence[Game], sides: Mapping[str, Side]) -> list[Tally]:
     return tallies
 
 
-def _archetypes(seat: Seat, side: Side) -> Iterator[str]:
+def _archetypes(seat: PlayerExamples, side: Side) -> Iterator[str]:
     for phase in side.phases if seat.player in seat.game.armies else ():
         if (army := army_in(seat.game.armies[seat.player], phase.name)) is not None:
             yield phase.archetypes[phase.label(army[None]).item()].id

@@ -54,7 +54,7 @@ def fit_catalogue(
     usual = [player for player, rush in zip(sample, rushes, strict=True) if rush is None]
     known = usual + [player for player, rush in zip(sample, rushes, strict=True) if rush]
 
-    spellings = [recipe.spell(player) for player in known]
+    spellings = [recipe.encode(player) for player in known]
     said = [recipe.describe(race, player.build or []) for player in usual]
     cpcc: dict[Linkage, float | None] = dict.fromkeys(LINKAGES)
     tree, named = np.zeros((0, 4)), said
@@ -78,8 +78,8 @@ def fit_catalogue(
         recipe_name,
         borrowed,
         [Opening(id_, name_of(id_), 0, 1.0, [], []) for id_ in ids],
-        pack(spellings + [recipe.spell(player) for _, player in guests]),
-        pack([alphabet_of(race).spell(player.build or []) for player in known]),
+        pack(spellings + [recipe.encode(player) for _, player in guests]),
+        pack([alphabet_of(race).encode(player.build or []) for player in known]),
         np.array([ids.index(id_) for id_ in labels], np.int64),
         cpcc,
         tree,

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from comsat.models.payoffs import Payoffs
-from comsat.training.seats import Seat
+from comsat.training.players import PlayerExamples
 
 _EVEN_GAMES = 10  # a matchup's mean starts with this many games at a half
 
-Labels = Mapping[tuple[str, int], int]  # the index of an opening, by `Seat.key`
+Labels = Mapping[tuple[str, int], int]  # the index of an opening, by `PlayerExamples.key`
 
 
-def fit_payoffs(seats: Sequence[Seat], labels: Labels, rows: list[str], columns: list[str]) -> Payoffs:
+def fit_payoffs(seats: Sequence[PlayerExamples], labels: Labels, rows: list[str], columns: list[str]) -> Payoffs:
     """`seats` are of one side of a matchup. A game counts if it has a winner and both openings."""
     games, won, played = np.zeros((3, len(rows), len(columns)))
     for seat in seats:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import msgspec
 import numpy as np
 
+from comsat.combat.battles import battles_of
+from comsat.combat.score import score_battle
 from comsat.errors import ComsatError
 from comsat.game.recording import Recording
-from comsat.models.combat.battles import battles_of
-from comsat.models.combat.score import score_battle
 from comsat.storage import Array
 
 RESAMPLES = 2000

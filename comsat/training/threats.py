@@ -5,47 +5,49 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from comsat.arrays import logit, sigmoid
+from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.rules import RACES, Race
-from comsat.models.arrays import logit, sigmoid
-from comsat.models.features.inputs import Inputs
-from comsat.models.features.states import States
+from comsat.models.base_rates import look_up
+from comsat.models.inputs import Inputs
 from comsat.models.threats.curves import EDGES, GRID, HORIZON
-from comsat.models.threats.forecast import ThreatModel, threat_facts
+from comsat.models.threats.forecast import ThreatModel, threat_inputs
 from comsat.models.threats.targets import targets_of
-from comsat.models.timetable import look_up
 from comsat.storage import Array
+from comsat.training.base_rates import smoothed_means
 from comsat.training.network import Schedule, fit_network
-from comsat.training.seats import Seat, thinned
-from comsat.training.timetable import smoothed_means
+from comsat.training.players import PlayerExamples, every_nth_report
 
 LAST_FRAME = 28_800
 SCHEDULE = Schedule(
-    hidden=48, steps=1200, rate=0.01, dropout=0.5, state_decay=1.5, item_decay=4, decay=0.4, fact_decay=0.1
+    hidden=48, steps=1200, rate=0.01, dropout=0.5, state_decay=1.5, item_decay=4, decay=0.4, input_decay=0.1
 )
 _DENSITY_POINTS = 360
 _SPAN_WEIGHTS = np.where(EDGES <= HORIZON, 1, 0.2).astype(np.float32)
 
 
-def arrivals_for(seat: Seat) -> Array:
+def arrivals_for(seat: PlayerExamples) -> Array:
     """When the enemy first finished each target."""
     return seat.game.arrivals[1 - seat.player][targets_of(seat.enemy.race).nodes]
 
 
-def teaches_threats(seat: Seat) -> bool:
+def has_threat_labels(seat: PlayerExamples) -> bool:
     return seat.has_truth and seat.game.summary.frames > HORIZON + REPORT_FRAMES
 
 
-def fit_threats(race: Race, seats: Sequence[Seat], inputs: Inputs, schedule: Schedule = SCHEDULE) -> ThreatModel:
+def fit_threats(
+    race: Race, seats: Sequence[PlayerExamples], inputs: Inputs, schedule: Schedule = SCHEDULE
+) -> ThreatModel:
     """`seats` face `race`, and have the truth. What never came before the game's end counts as never coming."""
     examples = [
         _example(seat, race, seat.states.take(at))
-        for seat, at in zip(seats, thinned(seats, LAST_FRAME, 2, HORIZON), strict=True)
+        for seat, at in zip(seats, every_nth_report(seats, LAST_FRAME, 2, HORIZON), strict=True)
     ]
     base = logit(smoothed_means(examples, LAST_FRAME, borrowed=8, start=0.02, width=0.8).clip(5e-4, 0.995))
     offsets = [look_up(base, states) for states, _, _ in examples]
-    facts = np.concatenate(
-        [threat_facts(example[0], race, offset) for example, offset in zip(examples, offsets, strict=True)],
+    item_inputs = np.concatenate(
+        [threat_inputs(example[0], race, offset) for example, offset in zip(examples, offsets, strict=True)],
         dtype=np.float16,
     )
     offset, came, at_risk = (
@@ -57,12 +59,12 @@ def fit_threats(race: Race, seats: Sequence[Seat], inputs: Inputs, schedule: Sch
         return (sigmoid(offset[batch] + outputs) - came[batch]) * at_risk[batch] * _SPAN_WEIGHTS
 
     network = fit_network(
-        np.concatenate([inputs.of(states) for states, _, _ in examples]), facts, len(EDGES), gradient, schedule
+        np.concatenate([inputs.of(states) for states, _, _ in examples]), item_inputs, len(EDGES), gradient, schedule
     )
     return ThreatModel(race, base, _density(seats), network)
 
 
-def _example(seat: Seat, race: Race, states: States) -> tuple[States, Array, Array]:
+def _example(seat: PlayerExamples, race: Race, states: States) -> tuple[States, Array, Array]:
     """For each state, target and span: whether it came then, and whether it still could."""
     targets = targets_of(race)
     ends = states.frames[:, None, None] + EDGES
@@ -75,7 +77,7 @@ def _example(seat: Seat, race: Race, states: States) -> tuple[States, Array, Arr
     return states, came, at_risk
 
 
-def _density(seats: Sequence[Seat]) -> Array:
+def _density(seats: Sequence[PlayerExamples]) -> Array:
     points = np.array([arrivals_for(seat) for seat in seats]) / GRID
     counts = np.zeros((len(RACES), points.shape[1], _DENSITY_POINTS))
     seat_at, target_at = np.nonzero(points < _DENSITY_POINTS - 1)

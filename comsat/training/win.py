@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from comsat.arrays import sigmoid
+from comsat.features.states import States
 from comsat.game.clock import MAX_FRAMES, minutes_to_frames
 from comsat.game.header import View
 from comsat.game.rules import RACES
-from comsat.models.arrays import sigmoid
-from comsat.models.features.inputs import Inputs
-from comsat.models.features.states import States
+from comsat.models.inputs import Inputs
 from comsat.models.win import CalibrationBin, Factor, WinModel
 from comsat.storage import Array
-from comsat.training.seats import Seat
+from comsat.training.players import PlayerExamples
 from comsat.training.win_terms import FOG, FULL, Term
 
 INTERVALS = {
@@ -78,11 +78,11 @@ def design_of(terms: Sequence[Term], view: View) -> Design:
     )
 
 
-def states_in(seat: Seat, view: View) -> States:
+def states_in(seat: PlayerExamples, view: View) -> States:
     return seat.game.full_states(seat.player) if view == "full" else seat.states
 
 
-def judged(seats: Sequence[Seat], view: View) -> list[Seat]:
+def with_winner(seats: Sequence[PlayerExamples], view: View) -> list[PlayerExamples]:
     """The seats that can teach or test a win model of that view."""
     return [
         seat
@@ -91,12 +91,12 @@ def judged(seats: Sequence[Seat], view: View) -> list[Seat]:
     ]
 
 
-def _sampled(seat: Seat, view: View, stride: int = _STRIDE) -> States:
+def _sampled(seat: PlayerExamples, view: View, stride: int = _STRIDE) -> States:
     """Both seats of a game give the same frames, so that each state enters twice, mirrored."""
     return states_in(seat, view).take(slice(seat.game.number % stride, None, stride))
 
 
-def examples_of(seats: Sequence[Seat], design: Design, stride: int = _STRIDE) -> Examples:
+def examples_of(seats: Sequence[PlayerExamples], design: Design, stride: int = _STRIDE) -> Examples:
     parts = []
     for seat in seats:
         states = _sampled(seat, design.view, stride)
@@ -113,13 +113,13 @@ def examples_of(seats: Sequence[Seat], design: Design, stride: int = _STRIDE) ->
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def fit_full(seats: Sequence[Seat], terms: Sequence[Term] = FULL) -> WinModel:
+def fit_full(seats: Sequence[PlayerExamples], terms: Sequence[Term] = FULL) -> WinModel:
     design = design_of(terms, "full")
     examples = examples_of(seats, design)
     return _fit(design, examples, examples.won, _FULL_PENALTY)
 
 
-def fit_fog(seats: Sequence[Seat], teacher: WinModel, terms: Sequence[Term] = FOG) -> WinModel:
+def fit_fog(seats: Sequence[PlayerExamples], teacher: WinModel, terms: Sequence[Term] = FOG) -> WinModel:
     design = design_of(terms, "fog")
     examples = examples_of(seats, design)
     taught = [

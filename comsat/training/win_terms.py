@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 from comsat.game.rules import RACES, UNITS
 from comsat.game.tech import tech_tree
-from comsat.models.features.inputs import Input, Squash
+from comsat.models.inputs import Input, Transform
 from comsat.models.win import Factor
 
 
 class Term(NamedTuple):
     factor: Factor
-    squash: Squash
+    transform: Transform
     feature: str
     scale: float = 1.0
 
     def input(self, prefix: str = "") -> Input:
-        return Input(self.squash, prefix + self.feature, self.scale)
+        return Input(self.transform, prefix + self.feature, self.scale)
 
 
 # In the full view each is the player's value less the enemy's, so that a log is a ratio.
@@ -56,10 +56,10 @@ FOG = [
     Term("losses", "log", "killed_lately", 500),
     Term("losses", "linear", "killed_lately", 1000),
     *(
-        Term(factor, squash, fate + what, scale)
+        Term(factor, transform, fate + what, scale)
         for factor, what, scale in _LOSSES
         for fate in ("lost", "killed")
-        for squash in ("log", "linear")
+        for transform in ("log", "linear")
     ),
     Term("workers", "log", "seen_workers", 10),
     Term("bases", "log", "seen_bases"),

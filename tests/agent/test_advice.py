@@ -5,15 +5,15 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from comsat.arrays import sigmoid
 from comsat.game.clock import OPENING_FRAMES
+from comsat.game.live_units import LiveUnits
 from comsat.game.recording import read_recording, write_recording
-from comsat.game.roster import Roster
 from comsat.game.rows import of_player
 from comsat.game.rules import UNITS
 from comsat.game.summary import summarise
 from comsat.game.tech import army_types
-from comsat.models.arrays import sigmoid
-from comsat.training.study import study_recording
+from comsat.training.examples import examples_of_recording
 from tests.games import Stage, beside, reports_of
 
 BY_NAME = {unit.name: unit for unit in UNITS.values()}
@@ -104,17 +104,17 @@ def test_in_the_full_view_the_chances_sum_to_one_and_the_army_is_the_truth(sampl
         assert [
             one.win_probability + other.win_probability for one, other in zip(first, second, strict=True)
         ] == pytest.approx([1] * len(first), abs=1e-5)
-        roster = Roster()
-        roster.update(of_player(next(game.rows.split([first[-1].frame])).units, 1))
+        live_units = LiveUnits()
+        live_units.update(of_player(next(game.rows.split([first[-1].frame])).units, 1))
         assert first[-1].army == {
             name: count
             for name, unit in BY_NAME.items()
-            if (unit.supply or name == "Zerg_Overlord") and (count := roster.counts()[unit.id])
+            if (unit.supply or name == "Zerg_Overlord") and (count := live_units.counts()[unit.id])
         }
 
 
 def test_the_reported_odds_are_those_that_are_scored(model, sample):
-    scored = sigmoid(model.fog_win.log_odds(study_recording(sample, "0" * 8).states(0)))
+    scored = sigmoid(model.fog_win.log_odds(examples_of_recording(sample, "0" * 8).states(0)))
     reports = reports_of(sample)
     assert [report.win_probability for report in reports] == pytest.approx(scored, abs=1e-5)
     assert reports[0].win_probability == 0.5

@@ -35,16 +35,16 @@ def meet(game, history=(), id_="a", winner=1, build=None):
     agent = Agent(setup_of(game, 0), options=BUILDS, history=history)
     first = agent.response
     reports = agent.update(game.header.frames, game.rows, build or first.build)
-    return first, reports[0], agent.meeting(id_, winner)
+    return first, reports[0], agent.past_game(id_, winner)
 
 
 @pytest.fixture(scope="module")
-def meeting(five_pool):
+def past_game(five_pool):
     return meet(five_pool)[2]
 
 
-def test_memory_sharpens_the_prior_and_brings_threats_forward(five_pool, meeting):
-    stranger, known = meet(five_pool)[1], meet(five_pool, [meeting] * 3)[1]
+def test_memory_sharpens_the_prior_and_brings_threats_forward(five_pool, past_game):
+    stranger, known = meet(five_pool)[1], meet(five_pool, [past_game] * 3)[1]
     assert stranger.openings[0].id != known.openings[0].id == "Z.early_pool.rush"
     before, after = ({threat.unit: threat.earliest_frame for threat in report.threats} for report in (stranger, known))
     assert after["Zerg_Zergling"] <= 2750 < before["Zerg_Zergling"]
@@ -73,56 +73,57 @@ def test_a_history_of_version_1_opens_and_teaches(five_pool, tmp_path):
     assert rush[1].probability > 5 * rush[0].probability
 
 
-def test_both_folders_are_read_and_only_one_is_written(meeting, tmp_path):
-    Histories(tmp_path / "read", tmp_path / "read").add("Rival", meeting)
+def test_both_folders_are_read_and_only_one_is_written(past_game, tmp_path):
+    Histories(tmp_path / "read", tmp_path / "read").add("Rival", past_game)
     before = (tmp_path / "read" / file_name("Rival")).read_bytes()
-    Histories(tmp_path / "read", tmp_path / "write").add("Rival", replace(meeting, game="b"))
+    Histories(tmp_path / "read", tmp_path / "write").add("Rival", replace(past_game, game="b"))
     assert [game.game for game in read_history(tmp_path / "write" / file_name("Rival")).games] == ["a", "b"]
     assert (tmp_path / "read" / file_name("Rival")).read_bytes() == before
 
 
-def test_odd_names_get_files_of_their_own_inside_the_folder(meeting, tmp_path):
+def test_odd_names_get_files_of_their_own_inside_the_folder(past_game, tmp_path):
     names = ["../x", "..\\x", "CON", "con", "nul.txt", "이영호", "이제동", "a" * 256, "C:", "", " ", "a\nb"]
     histories = Histories(tmp_path / "write", tmp_path / "write")
     for name in names:
-        histories.add(name, meeting)
+        histories.add(name, past_game)
     files = list(tmp_path.rglob("*.json"))
     assert {path.parent for path in files} == {tmp_path / "write"}
     assert len({path.name.lower() for path in files}) == len(names)
     assert sorted(read_history(path).opponent for path in files) == sorted(names)
 
 
-def test_games_at_once_are_all_kept(meeting, tmp_path):
+def test_games_at_once_are_all_kept(past_game, tmp_path):
     with ThreadPoolExecutor(8) as pool:
         list(
             pool.map(
-                lambda number: Histories(tmp_path, tmp_path).add("Rival", replace(meeting, game=str(number))), range(24)
+                lambda number: Histories(tmp_path, tmp_path).add("Rival", replace(past_game, game=str(number))),
+                range(24),
             )
         )
     assert len(Histories(tmp_path, tmp_path).load("Rival").games) == 24
 
 
-def test_a_kill_in_mid_write_loses_nothing(meeting, tmp_path):
+def test_a_kill_in_mid_write_loses_nothing(past_game, tmp_path):
     histories = Histories(tmp_path, tmp_path)
-    histories.add("Rival", meeting)
+    histories.add("Rival", past_game)
     dying = (
         "import os, sys; from comsat.agent.history import *; os.fsync = lambda _: os._exit(9); "
         "histories = Histories(sys.argv[1], sys.argv[1]); histories.add('Rival', histories.load('Rival').games[0])"
     )
     assert subprocess.run([sys.executable, "-c", dying, tmp_path]).returncode == 9
-    histories.add("Rival", replace(meeting, game="b"))
+    histories.add("Rival", replace(past_game, game="b"))
     assert len(histories.load("Rival").games) == 2
 
 
 @pytest.mark.parametrize("content", ["", VERSION_1[:200], json.dumps(json.loads(VERSION_1) | {"version": 2})])
 @pytest.mark.parametrize("folder", ["read", "write"])
-def test_a_history_that_cannot_be_read_is_kept_aside(meeting, content, folder, tmp_path):
+def test_a_history_that_cannot_be_read_is_kept_aside(past_game, content, folder, tmp_path):
     (tmp_path / folder).mkdir()
     (tmp_path / folder / file_name("Rival")).write_text(content)
     histories = Histories(tmp_path / "read", tmp_path / "write")
     with pytest.raises(ComsatError, match="comsat-rival"):
         read_history(histories.files()[0])
     assert histories.load("Rival").games == []
-    histories.add("Rival", meeting)
-    assert histories.load("Rival").games == [meeting]
+    histories.add("Rival", past_game)
+    assert histories.load("Rival").games == [past_game]
     assert [path.read_text() for path in (tmp_path / "write").glob("*.unread")] == [content]

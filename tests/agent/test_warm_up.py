@@ -18,7 +18,7 @@ with event.install_recorder("numba:compiler_lock") as recorder:
         agent = Agent(setup_of(game, 1), options=Options(samples=2), history=history)
         for chunk in play(game, agent.setup):
             agent.update(*chunk)
-        history.append(agent.meeting(str(len(history)), 0))
+        history.append(agent.past_game(str(len(history)), 0))
     print(len(recorder.buffer))
     Agent(setup_of(game, 1, "full"))
     print(len(recorder.buffer) > 0)

@@ -90,8 +90,8 @@ def test_a_game_is_saved_and_remembered(model, sample, tmp_path):
             assert client.start(setup_of(sample, 0), options).build == "B"
     assert (saved.header.view, saved.header.winner, saved.header.players[1].race) == (0, 1, "Terran")
     assert [report.openings for report in reports_of(saved)] == [report.openings for report in first]
-    (meeting,) = Histories(tmp_path, tmp_path).load(sample.header.players[1].name).games
-    assert (meeting.won, meeting.build) == (False, "A")
+    (past_game,) = Histories(tmp_path, tmp_path).load(sample.header.players[1].name).games
+    assert (past_game.won, past_game.build) == (False, "A")
 
 
 def test_a_game_is_saved_when_its_client_vanishes_or_the_server_stops(model, samples, tmp_path):

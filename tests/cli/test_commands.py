@@ -146,7 +146,7 @@ def test_evaluate_scores_each_part_beside_a_baseline(how):
 def test_opponents_shows_each_history_and_names_a_damaged_one(sample, tmp_path):
     agent = Agent(setup_of(sample, 0))
     agent.update(sample.header.frames, sample.rows)
-    Histories(tmp_path, tmp_path).add("이영호", agent.meeting("a", 0))
+    Histories(tmp_path, tmp_path).add("이영호", agent.past_game("a", 0))
     (tmp_path / "comsat-bad.json").write_text("{")
     error, opponent = comsat_json("opponents", "--write-dir", tmp_path, status=1)
     assert error["file"].endswith("comsat-bad.json")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from comsat.models.armies import multisets
-from comsat.models.bandit import Encounter, learn_table, optimism, predict_opening
+from comsat.models.bandit import PastResult, learn_table, optimism, predict_opening
 from comsat.models.clustering import LINKAGES, SET_ASIDE, cophenetic_correlation, join_nearest, link, partitions
 from comsat.models.payoffs import Payoffs, Table, balance_of
 
@@ -74,7 +74,7 @@ def test_the_equilibrium_of_a_skewed_rock_paper_scissors():
 
 
 def met(*games):
-    return [Encounter(played, np.eye(3)[opening], won) for played, opening, won in games]
+    return [PastResult(played, np.eye(3)[opening], won) for played, opening, won in games]
 
 
 def test_an_opponent_is_expected_to_repeat_until_they_change():

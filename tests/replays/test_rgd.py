@@ -5,8 +5,8 @@ import lzma
 import pytest
 
 from comsat.errors import ComsatError
+from comsat.game.live_units import LiveUnits
 from comsat.game.outcome import Outcome
-from comsat.game.roster import Roster
 from comsat.game.rows import COMPLETED, of_player
 from comsat.game.rules import UNITS
 from comsat.replays.games import Dump, parse_game
@@ -24,9 +24,9 @@ def labels(player):
 
 
 def counts(game, player):
-    roster = Roster()
-    roster.update(of_player(game.rows.units, player))
-    return {UNITS[type_].label: count for type_, count in enumerate(roster.counts()) if count}
+    live_units = LiveUnits()
+    live_units.update(of_player(game.rows.units, player))
+    return {UNITS[type_].label: count for type_, count in enumerate(live_units.counts()) if count}
 
 
 def test_builds_counts_economy_and_research():

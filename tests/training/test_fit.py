@@ -10,10 +10,10 @@ from comsat.models.model import load_model, save_model
 from comsat.replays.sources import find_sources
 from comsat.training import network
 from comsat.training.corpus import load_corpus
-from comsat.training.evaluation.ledger import Ledger, Measure, skill
 from comsat.training.evaluation.run import split
+from comsat.training.evaluation.scores import Measure, Scores, skill
+from comsat.training.examples import examples_of_recording
 from comsat.training.fit import Settings, fit_model
-from comsat.training.study import study_recording
 from comsat.training.win import fit_logistic
 from tests.games import SAMPLE_FOLDER, reports_of
 
@@ -44,7 +44,7 @@ def test_the_cores_used_do_not_change_the_model(games, tmp_path):
 
 def test_a_bots_own_games_teach_its_openings_payoffs_and_odds(sample, model):
     won = fog_view(with_fields(sample, header=replace(sample.header, winner=0)), 0)
-    game = study_recording(won, "")
+    game = examples_of_recording(won, "")
     trained = fit_model([with_fields(game, digest=f"{number:08x}") for number in range(80)], Settings(), load_model)
     side = trained.sides["PvT"]
     assert max(side.catalogue.openings, key=lambda opening: opening.games).id == model.label(game.summary, 0)
@@ -62,12 +62,12 @@ def test_each_game_is_tested_once_and_never_trained_on_then(games):
 
 
 def test_an_interval_comes_from_games_and_not_from_rows(games):
-    ledger = Ledger()
+    scores = Scores()
     for at, game in enumerate(games):
-        ledger.add(Measure("part", "mean", "half"), game, np.full(1000, at % 2), 0.5)
-        ledger.add(Measure("part", "skill", "base", skill), game, np.full(3, 0.15), 0.2)
-        ledger.add_calibration("part", "error", game, np.array([0.75]), bool(at % 2))
-    mean, skilled, error = ledger.figures()
+        scores.add(Measure("part", "mean", "half"), game, np.full(1000, at % 2), 0.5)
+        scores.add(Measure("part", "skill", "base", skill), game, np.full(3, 0.15), 0.2)
+        scores.add_calibration("part", "error", game, np.array([0.75]), bool(at % 2))
+    mean, skilled, error = scores.figures()
     assert (mean.value, mean.count, mean.games) == (0.5, 12_000, 12)
     assert mean.high - mean.low > 0.4
     assert (skilled.value, error.value) == pytest.approx((0.25, 0.25))

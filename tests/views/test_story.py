@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from comsat.agent.agent import advise
+from comsat.combat.battles import battles_of
 from comsat.errors import ComsatError
 from comsat.game.builds import Step
 from comsat.game.fog import fog_view, play, setup_of
@@ -14,16 +15,15 @@ from comsat.game.recording import read_recording
 from comsat.game.rows import COMPLETED, GONE
 from comsat.game.rules import type_id
 from comsat.game.summary import summarise
-from comsat.models.combat.battles import battles_of
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
 from comsat.views.model_page import tree_scene
 from comsat.views.story.board import board_of
 from comsat.views.story.builds import build_orders
-from comsat.views.story.chronicle import Chronicle
 from comsat.views.story.odds import turning_points
 from comsat.views.story.page import game_page, story_of
 from comsat.views.story.threats import warning_for
+from comsat.views.story.timeline import GameTimeline
 from tests.views.pages import LONGER, RUSH
 
 
@@ -45,7 +45,7 @@ def test_the_curves_are_the_agents_own(recording, story):
 
 
 def test_battles_and_arrivals_are_the_games(recording, story):
-    assert [each.lost for each in story.text["chronicle"].battles] == [each.lost for each in battles_of(recording)]
+    assert [each.lost for each in story.text["timeline"].battles] == [each.lost for each in battles_of(recording)]
     units = recording.rows.units
     mutalisks = units[(units["type"] == type_id("Mutalisk")) & (units["flags"] & COMPLETED != 0)]
     (course,) = (course for course in story.text["courses"] if course.label == "mutalisk")
@@ -64,17 +64,17 @@ def test_a_one_sided_report_has_the_same_fog_and_no_truth(recording, story):
         assert whole["enemy"] and alone == whole | {"enemy": b""}
     assert one_sided.data["scenes"]["odds"].lines[-1] == story.data["scenes"]["odds"].lines[-1]
     assert [order.player for order in one_sided.text["orders"]] == [0]
-    seen, true = (sum(battle.lost[0] for battle in each.text["chronicle"].battles) for each in (one_sided, story))
+    seen, true = (sum(battle.lost[0] for battle in each.text["timeline"].battles) for each in (one_sided, story))
     assert seen == pytest.approx(true, rel=0.2)
 
 
 def test_how_the_rows_are_cut_makes_no_difference(recording, story):
     setup = setup_of(recording, 0)
-    chronicle = Chronicle(setup, whole=True)
+    timeline = GameTimeline(setup, whole=True)
     for frame, rows in play(recording, setup_of(recording, 0, "full"), step=377):
-        chronicle.update(frame, rows, [])
-    chronicle.finish()
-    assert board_of(chronicle) == story.data["board"]
+        timeline.update(frame, rows, [])
+    timeline.finish()
+    assert board_of(timeline) == story.data["board"]
 
 
 def test_a_hidden_proxy_shows_as_started_and_never_seen():
@@ -99,13 +99,13 @@ def test_the_warning_that_counts_is_the_one_that_stood(chances, event, warned):
 
 
 def test_turning_points_are_the_large_swings(recording, story):
-    chronicle = Chronicle(setup_of(recording, 0), whole=False)
+    timeline = GameTimeline(setup_of(recording, 0), whole=False)
     chances = [0.5] * 10 + [0.65] + [0.8] * 10 + [0.75] * 10 + [0.3] * 10
-    chronicle.reports = [
+    timeline.reports = [
         msgspec.structs.replace(report, win_probability=chance)
-        for report, chance in zip(story.text["chronicle"].reports, chances, strict=False)
+        for report, chance in zip(story.text["timeline"].reports, chances, strict=False)
     ]
-    turns = [(turn.start // 240, turn.end // 240, turn.before, turn.after) for turn in turning_points(chronicle)]
+    turns = [(turn.start // 240, turn.end // 240, turn.before, turn.after) for turn in turning_points(timeline)]
     assert turns == [(9, 11, 0.5, 0.8), (30, 31, 0.75, 0.3)]
 
 

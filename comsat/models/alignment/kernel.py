@@ -7,9 +7,9 @@ columns, which stay in registers, so that a cell costs one addition and two maxi
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-import numba
 import numpy as np
 
+from comsat.kernels import kernel
 from comsat.models.alignment.lanes import VECTOR_BYTES, add, larger, load, store, zeros
 from comsat.storage import Array
 
@@ -83,7 +83,7 @@ def _aligned_zeros(shape: tuple[int, ...], lane_type: np.dtype[np.integer]) -> A
     return memory[offset : offset + size].view(lane_type).reshape(shape)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _fill_profile(profile: Array, weights: Array, symbols: Array, starts: Array, block: Array) -> None:
     """What each letter gains against each target's each position. Padding gains 0, and so changes no total."""
     for lane in range(len(block)):
@@ -93,7 +93,7 @@ def _fill_profile(profile: Array, weights: Array, symbols: Array, starts: Array,
                 profile[column // _STRIP, letter, column % _STRIP, lane] = weights[letter, symbols[start + column]]
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _align_block(symbols: Array, starts: Array, profile: Array, edge: Array, block: Array, totals: Array) -> None:
     """`edge` carries the last column of one strip to the next."""
     for query in range(len(starts) - 1):

@@ -1,8 +1,8 @@
 """The live aligner: a partial, growing sequence against the beginnings of known ones."""
 
-import numba
 import numpy as np
 
+from comsat.kernels import kernel
 from comsat.storage import Array
 
 
@@ -20,7 +20,7 @@ def prefix_scores(profile: Array, gaps: Array, skips: Array, letters: Array, sta
     return _prefix_scores(profile, gaps, skips, letters, starts)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _prefix_scores(profile: Array, gaps: Array, skips: Array, letters: Array, starts: Array) -> Array:
     """As in `score_matrix`, every gap is charged at the outset, and refunded by a pair."""
     length, charged = len(gaps), 0.0

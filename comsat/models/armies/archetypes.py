@@ -5,16 +5,16 @@ from functools import cached_property
 from math import exp
 from typing import Annotated, Any, Literal
 
-import numba
 import numpy as np
 from msgspec import Meta, Struct
 
+from comsat.arrays import Stored, require, require_array
+from comsat.features.states import States
 from comsat.game.clock import MAX_FRAMES, REPORT_FRAMES, minutes_to_frames
 from comsat.game.rules import Race
 from comsat.game.tech import army_types, tech_tree
+from comsat.kernels import kernel
 from comsat.models.armies.multisets import crisp, distances
-from comsat.models.arrays import Stored, require, require_array
-from comsat.models.features.states import States
 from comsat.storage import Array
 
 PhaseName = Literal["early", "middle", "late"]
@@ -82,7 +82,7 @@ class Phase(Struct, dict=True):
         return np.ascontiguousarray(_EVIDENCE_WEIGHT * np.pad(held, ((0, 0), (1, 0), (0, 0))))
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _recognise(vectors: Array, columns: Array, seen_at: int, fresh_at: int, log_prior: Array, evidence: Array) -> Array:
     chances = np.empty((len(vectors), len(log_prior)), np.float32)
     for state in range(len(vectors)):

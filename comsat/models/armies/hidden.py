@@ -4,27 +4,27 @@ from functools import cache
 from math import log1p
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from msgspec import Struct
 
+from comsat.arrays import Stored, require, require_array, sigmoid
+from comsat.features.layout import Layout
+from comsat.features.states import States
 from comsat.game.rules import RACES, Race, type_ids
 from comsat.game.tech import army_types, mobile_types, tech_tree
-from comsat.models.arrays import Stored, require, require_array, sigmoid
-from comsat.models.features.layout import Layout
-from comsat.models.features.states import States
+from comsat.kernels import kernel
+from comsat.models.base_rates import look_up
 from comsat.models.network import Network
-from comsat.models.threats.readiness import READINESS_FACTS, readiness
-from comsat.models.timetable import look_up
+from comsat.models.threats.readiness import READINESS_INPUTS, readiness
 from comsat.storage import Array
 
-ARMY_FACTS = READINESS_FACTS + 8
+ARMY_INPUTS = READINESS_INPUTS + 8
 # These may have turned into something else since they left sight.
 _MORPHERS = type_ids("Drone Hydralisk Mutalisk High_Templar Dark_Templar")
 _USUALLY_ALIVE = 2.0  # log-odds
 
 
-class Census:
+class UnitIndex:
     """Where `mobile_types` are in the feature blocks and in the tech tree."""
 
     def __init__(self, race: Race) -> None:
@@ -47,10 +47,10 @@ class Census:
         self.soonest[self.in_army < 0] = 0
 
 
-census_of = cache(Census)
+unit_index_of = cache(UnitIndex)
 
 
-class Sighted(NamedTuple):
+class KnownCounts(NamedTuple):
     """Counts, of shape (states, types), that a network's two outputs turn into the expected count."""
 
     floor: Array  # known to be alive
@@ -68,41 +68,48 @@ class Sighted(NamedTuple):
 
 class ArmyModel(Struct):
     race: Race
-    base: Stored  # timetable of `Sighted.usual_hidden`
+    base: Stored  # timetable of `KnownCounts.usual_hidden`
     network: Network
 
     def __post_init__(self) -> None:
         count = len(mobile_types(self.race))
         require_array(self.base, np.float32, len(RACES), None, count)
         require(self.base.size and self.base.min() >= 0, "base rates are missing")
-        self.network.require_shape(count, ARMY_FACTS, 2)
+        self.network.require_shape(count, ARMY_INPUTS, 2)
 
     def estimate(self, states: States, inputs: Array, typical: Array) -> tuple[Array, Array]:
         """The expected counts and their floor, each (states, `mobile_types`). `typical` is from `typical_counts`."""
-        sighted, facts = army_facts(states, self.race, self.base, typical)
-        return sighted.expected(self.network.predict(inputs, facts)), sighted.floor
+        sighted, item_inputs = army_inputs(states, self.race, self.base, typical)
+        return sighted.expected(self.network.predict(inputs, item_inputs)), sighted.floor
 
 
-def army_facts(states: States, race: Race, base: Array, typical: Array) -> tuple[Sighted, Array]:
-    census = census_of(race)
-    facts = readiness(states, race, census.nodes, ARMY_FACTS - READINESS_FACTS)
+def army_inputs(states: States, race: Race, base: Array, typical: Array) -> tuple[KnownCounts, Array]:
+    unit_index = unit_index_of(race)
+    item_inputs = readiness(states, race, unit_index.nodes, ARMY_INPUTS - READINESS_INPUTS)
     columns = _count_columns(states.layout, race)
     sighted = _add_counts(
-        facts, states.vectors, columns, look_up(base, states), typical, census.in_army, census.morphs, census.soonest
+        item_inputs,
+        states.vectors,
+        columns,
+        look_up(base, states),
+        typical,
+        unit_index.in_army,
+        unit_index.morphs,
+        unit_index.soonest,
     )
-    return Sighted(*sighted), facts
+    return KnownCounts(*sighted), item_inputs
 
 
 @cache
 def _count_columns(layout: Layout, race: Race) -> Array:
-    return census_of(race).columns[:, None] + [
+    return unit_index_of(race).columns[:, None] + [
         layout.blocks[name].start for name in ("seen", "fresh", "in_sight", "killed")
     ]
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _add_counts(
-    facts: Array,
+    item_inputs: Array,
     vectors: Array,
     columns: Array,
     usual: Array,
@@ -129,6 +136,6 @@ def _add_counts(
             max(suggested - seen, np.float32(0)),
             np.float32(seen + killed > 0),
         )
-        for fact in range(len(counts)):
-            facts[state, unit, READINESS_FACTS + fact] = log1p(counts[fact]) / 2
+        for item_input in range(len(counts)):
+            item_inputs[state, unit, READINESS_INPUTS + item_input] = log1p(counts[item_input]) / 2
     return sighted

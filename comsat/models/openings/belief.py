@@ -4,11 +4,11 @@ from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
-from comsat.models.arrays import softmax
-from comsat.models.features.states import States
+from comsat.arrays import softmax
+from comsat.features.states import States
+from comsat.kernels import kernel
 from comsat.models.network import Network
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.openings.evidence import alignment_scores
@@ -17,7 +17,7 @@ from comsat.models.openings.vocabulary import EARLY_POOL_ID, RUSHES, start_of
 from comsat.storage import Array
 
 LAST_EVIDENCE_FRAME = 12_000  # what is seen later says little of the first six minutes
-BELIEF_FACTS = 4
+BELIEF_INPUTS = 4
 _UNFAMILIAR_SCORE = -5.0  # `other` fits any evidence this well
 _MOST_RUSH_ODDS = 3.0
 _BORROWED_BUILDS = 0.02  # each opening also holds this much of the average build, so that none is ruled out
@@ -27,7 +27,7 @@ class Evidence(NamedTuple):
     """What the aligner makes of some states."""
 
     log_odds: Array  # (states, openings), with the prior
-    facts: Array  # (states, openings, BELIEF_FACTS)
+    item_inputs: Array  # (states, openings, BELIEF_FACTS)
     unfamiliar: Array
 
 
@@ -51,11 +51,14 @@ def _special(ids: tuple[str, ...]) -> tuple[Array, int]:
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _weigh(
     scores: Array, counted: Array, labels: Array, prior: Array, placed: Array, other: int
 ) -> tuple[Array, Array, Array]:
-    log_odds, facts = np.empty((len(scores), len(prior))), np.empty((len(scores), len(prior), BELIEF_FACTS), np.float32)
+    log_odds, item_inputs = (
+        np.empty((len(scores), len(prior))),
+        np.empty((len(scores), len(prior), BELIEF_INPUTS), np.float32),
+    )
     unfamiliar = np.ones(len(scores), np.bool_)
     for state in range(len(scores)):
         likelihood, builds, average = np.zeros(len(prior)), np.zeros(len(prior)), 0.0
@@ -75,7 +78,7 @@ def _weigh(
             likelihood[at] = min(likelihood[at], _MOST_RUSH_ODDS * usual) if placed[at] else likelihood[at]
             total += prior[at] * likelihood[at]
         for at in range(len(prior)):
-            chance, out = prior[at] * likelihood[at] / total, facts[state, at]
+            chance, out = prior[at] * likelihood[at] / total, item_inputs[state, at]
             log_odds[state, at] = log(prior[at] * likelihood[at])
             out[0], out[1], out[2], out[3] = (
                 log(chance + 0.003) / 3,
@@ -83,7 +86,7 @@ def _weigh(
                 log(prior[at]) / 3,
                 log(likelihood[at] + 1e-4) / 5,
             )
-    return log_odds, facts, unfamiliar
+    return log_odds, item_inputs, unfamiliar
 
 
 def believe(
@@ -97,9 +100,9 @@ def believe(
     """`prior` takes the place of the catalogue's. Without `aligner`, every known build fits alike."""
     known = catalogue.beginnings
     scores = alignment_scores(states, catalogue.race, known) if aligner else np.zeros((len(inputs), len(known)))
-    log_odds, facts, unfamiliar = weigh(catalogue, scores)
+    log_odds, item_inputs, unfamiliar = weigh(catalogue, scores)
     if network:
-        log_odds = log_odds + network.predict(inputs, facts)[..., 0]
+        log_odds = log_odds + network.predict(inputs, item_inputs)[..., 0]
     if prior is not None:
         log_odds = log_odds + np.log(prior / catalogue.prior)
     chances = softmax(log_odds)

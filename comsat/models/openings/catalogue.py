@@ -7,9 +7,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct
 
+from comsat.arrays import Stored, require, require_array, require_indices
 from comsat.game.rules import UNITS, Race
 from comsat.game.summary import PlayerSummary
-from comsat.models.arrays import Stored, require, require_array, require_indices
 from comsat.models.clustering import Linkage
 from comsat.models.openings.recipes import LONGEST_SEQUENCE, RecipeName, recipe_of
 from comsat.models.openings.sequences import Sequences
@@ -89,7 +89,7 @@ class Catalogue(Struct, dict=True):
         ]
         unnamed = [at for at, id_ in enumerate(said) if id_ not in ids]
         similarity = (
-            recipe.similarity([recipe.spell(players[at]) for at in unnamed], self.spellings.split()) if unnamed else ()
+            recipe.similarity([recipe.encode(players[at]) for at in unnamed], self.spellings.split()) if unnamed else ()
         )
         nearest = {at: self._nearest(row, start_of(said[at])) for at, row in zip(unnamed, similarity, strict=True)}
         return [nearest[at] if at in nearest else ids.index(id_) for at, id_ in enumerate(said)]

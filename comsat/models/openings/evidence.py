@@ -5,11 +5,12 @@ from functools import cache
 import numba
 import numpy as np
 
+from comsat.features.layout import COPIES, Layout, dated_names
+from comsat.features.states import States
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import DEPOTS, UNITS, Race
+from comsat.kernels import kernel
 from comsat.models.alignment.live import prefix_scores
-from comsat.models.features.layout import COPIES, Layout, dated_names
-from comsat.models.features.states import States
 from comsat.models.openings.sequences import Sequences
 from comsat.models.openings.symbols import BUCKET_EDGES, BUCKETS, alphabet_of
 from comsat.storage import Array
@@ -45,7 +46,7 @@ def alignment_scores(states: States, race: Race, known: Sequences) -> Array:
     return scores
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _costs(vector: Array, clues: Array, looks: Array, kinds: int, depot: int) -> tuple[Array, Array, Array]:
     """The profile and gap cost of each clue, and the cost of skipping each letter."""
     profile, gaps, count = np.full((len(clues), kinds * BUCKETS), _WRONG_TYPE), np.empty(len(clues)), 0

@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from comsat.features.states import States
 from comsat.game.clock import OPENING_FRAMES, clock
 from comsat.game.rules import DEPOTS, UNITS, Race
-from comsat.models.features.states import States
 from comsat.models.openings.rush_rules import Rush
 from comsat.models.openings.symbols import alphabet_of
 

@@ -24,7 +24,7 @@ LONGEST_SEQUENCE = 1500
 
 @dataclass(frozen=True)
 class Recipe:
-    spell: Callable[[PlayerSummary], Array]
+    encode: Callable[[PlayerSummary], Array]
     describe: Callable[[Race, Sequence[Step]], str]
     substitution: Array
     linkage: Linkage
@@ -39,17 +39,17 @@ class Recipe:
 def recipe_of(name: RecipeName, race: Race) -> Recipe:
     if name == "openings":
         alphabet = alphabet_of(race)
-        return Recipe(lambda player: alphabet.spell(player.build or []), describe, alphabet.substitution, "ward")
+        return Recipe(lambda player: alphabet.encode(player.build or []), describe, alphabet.substitution, "ward")
     items: list[Item] = [UNITS[id_] for id_ in tech_tree(race).types]
     items += [item for item in RESEARCH.values() if item.race == race and item.level == 1]
     letters = {item.name: letter for letter, item in enumerate(items)}
 
-    def spell(player: PlayerSummary) -> Array:
+    def encode(player: PlayerSummary) -> Array:
         started = [(step.frame, UNITS[step.type].name) for step in player.build or []]
         started += [(frame, item.name) for frame, item in player.research]
         return np.array([letters[name] for _, name in sorted(started) if name in letters][:LONGEST_SEQUENCE], np.uint8)
 
-    return Recipe(spell, describe_whole_game, substitution_matrix(items), "average")
+    return Recipe(encode, describe_whole_game, substitution_matrix(items), "average")
 
 
 def _distinct(sequences: Sequence[Array]) -> tuple[list[Array], Array]:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from comsat.features.states import States
 from comsat.game.clock import clock
 from comsat.game.rules import UNITS, WORKERS, Race
 from comsat.game.rushes import EARLY_POOL_FRAMES, PROXY_PRODUCTION_FRAMES
-from comsat.models.features.states import States
 from comsat.models.openings.vocabulary import EARLY_POOL_ID, PROXY_IDS
 
 _NINE_POOL_FRAMES = 1560  # no 9-pool starts sooner

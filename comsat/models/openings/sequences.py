@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from comsat.models.arrays import Stored, require, require_array
+from comsat.arrays import Stored, require, require_array
 from comsat.storage import Array
 
 

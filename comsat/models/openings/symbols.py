@@ -73,7 +73,7 @@ class Alphabet:
                 kept.append(step)
         return kept
 
-    def spell(self, build: Sequence[Step]) -> Array:
+    def encode(self, build: Sequence[Step]) -> Array:
         steps = self.steps(build)
         kinds = np.array([self.types.index(step.type) for step in steps], int)
         return (kinds * BUCKETS + bucket_of([step.frame for step in steps])).astype(np.uint8)

@@ -2,9 +2,9 @@
 
 from math import exp
 
-import numba
 import numpy as np
 
+from comsat.kernels import kernel
 from comsat.storage import Array
 
 GRID = 120  # point k of a curve is frame k * GRID
@@ -17,8 +17,8 @@ NEVER = -1
 _SIGHTING_LAG = 1500.0
 
 
-@numba.njit(cache=True, nogil=True)
-def draw_curves(now: int, hazards: Array, density: Array, lows: Array, highs: Array) -> Array:
+@kernel
+def arrival_curves(now: int, hazards: Array, density: Array, lows: Array, highs: Array) -> Array:
     """A curve for each target, which is finished after `lows`, and surely by `highs` where that is not 0.
 
     `hazards[target, span]` is the chance of that span if it was none before. Within a span, the chance follows
@@ -54,7 +54,7 @@ def draw_curves(now: int, hazards: Array, density: Array, lows: Array, highs: Ar
     return curves
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def danger_curves(curves: Array, dangers: Array) -> Array:
     """The two deadlines' curves. Dangers are taken as independent, and the parts of one as going together."""
     safe = np.ones((2, curves.shape[1]))
@@ -68,7 +68,7 @@ def danger_curves(curves: Array, dangers: Array) -> Array:
     return safe
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def quantiles(curves: Array, level: float) -> Array:
     """The frame at which each curve reaches `level`, or NEVER."""
     frames = np.full(len(curves), NEVER)

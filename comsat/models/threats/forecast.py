@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from math import exp, log
 
-import numba
 import numpy as np
 from msgspec import Struct
 
+from comsat.arrays import Stored, require, require_array, sigmoid
+from comsat.features.states import States
 from comsat.game.rules import RACES, Race
-from comsat.models.arrays import Stored, require, require_array, sigmoid
-from comsat.models.features.states import States
+from comsat.kernels import kernel
+from comsat.models.base_rates import look_up
 from comsat.models.network import Network
-from comsat.models.threats.curves import EDGES, GRID, HORIZON, draw_curves
-from comsat.models.threats.readiness import READINESS_FACTS, readiness
+from comsat.models.threats.curves import EDGES, GRID, HORIZON, arrival_curves
+from comsat.models.threats.readiness import READINESS_INPUTS, readiness
 from comsat.models.threats.targets import targets_of
-from comsat.models.timetable import look_up
 from comsat.storage import Array
 
 _TOLD_SPANS = (2, 4, 6, 11)  # the network is told the base rate of a finish by the end of each
-THREAT_FACTS = READINESS_FACTS + len(_TOLD_SPANS)
+THREAT_INPUTS = READINESS_INPUTS + len(_TOLD_SPANS)
 # The soonest that an opponent has ever had a thing is taken to recur with at least this chance.
 _HABIT_CHANCE = 0.12
 _HABIT_SPREAD_FRAMES = 480
@@ -37,12 +37,12 @@ class ThreatModel(Struct):
         require_array(self.base, np.float32, len(RACES), None, count, len(EDGES))
         require_array(self.density, np.float32, len(RACES), count, None)
         require(self.base.size and self.density.size and self.density.min() > 0, "base rates are missing")
-        self.network.require_shape(count, THREAT_FACTS, len(EDGES))
+        self.network.require_shape(count, THREAT_INPUTS, len(EDGES))
 
     def hazards(self, states: States, inputs: Array) -> Array:
         """(states, targets, spans)"""
         base = look_up(self.base, states)
-        return sigmoid(base + self.network.predict(inputs, threat_facts(states, self.race, base)))
+        return sigmoid(base + self.network.predict(inputs, threat_inputs(states, self.race, base)))
 
     def curves(
         self, states: States, inputs: Array, habits: Array | None = None, all_seen: bool = False
@@ -59,26 +59,26 @@ class ThreatModel(Struct):
             lows = targets.soonest
             if all_seen:
                 lows = np.where(by > 0, highs - GRID, np.maximum(lows, now + targets.frames))
-            curves = draw_curves(now, chances, density, lows, highs)
+            curves = arrival_curves(now, chances, density, lows, highs)
             if habits is not None:
                 _bring_forward(curves, now, habits * (highs == 0), lows)
             yield curves
 
 
-def threat_facts(states: States, race: Race, base: Array) -> Array:
-    facts = readiness(states, race, targets_of(race).nodes, len(_TOLD_SPANS))
-    _add_base_rates(facts, base)
-    return facts
+def threat_inputs(states: States, race: Race, base: Array) -> Array:
+    item_inputs = readiness(states, race, targets_of(race).nodes, len(_TOLD_SPANS))
+    _add_base_rates(item_inputs, base)
+    return item_inputs
 
 
-@numba.njit(cache=True, nogil=True)
-def _add_base_rates(facts: Array, base: Array) -> None:
+@kernel
+def _add_base_rates(item_inputs: Array, base: Array) -> None:
     for state, target in np.ndindex(base.shape[:2]):
-        none_yet, at = 1.0, READINESS_FACTS
+        none_yet, at = 1.0, READINESS_INPUTS
         for span in range(base.shape[2]):
             none_yet /= 1 + exp(base[state, target, span])
             if span in _TOLD_SPANS:
-                facts[state, target, at] = log((1.01 - none_yet) / (none_yet + 0.01)) / 3
+                item_inputs[state, target, at] = log((1.01 - none_yet) / (none_yet + 0.01)) / 3
                 at += 1
 
 

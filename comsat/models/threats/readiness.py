@@ -3,22 +3,22 @@
 from functools import cache
 from math import exp, log1p
 
-import numba
 import numpy as np
 
+from comsat.features.layout import Layout
+from comsat.features.states import States
 from comsat.game.rules import Race, UnitType
 from comsat.game.tech import tech_tree
-from comsat.models.features.layout import Layout
-from comsat.models.features.states import States
+from comsat.kernels import kernel
 from comsat.storage import Array
 
-READINESS_FACTS = 18
+READINESS_INPUTS = 18
 _UNIT_FRAMES = 2880.0
 
 
 def readiness(states: States, race: Race, nodes: Array, spare: int) -> Array:
     """Facts that mean the same for every node: float32, (states, nodes, READINESS_FACTS), and `spare` more of zeros."""
-    return _facts(states.vectors, _columns(states.layout), nodes, spare, *_tables(race))
+    return _readiness(states.vectors, _columns(states.layout), nodes, spare, *_tables(race))
 
 
 @cache
@@ -44,8 +44,8 @@ def _tables(race: Race) -> tuple[Array, ...]:
     return ancestry, timings, built, makers, gates
 
 
-@numba.njit(cache=True, nogil=True)
-def _facts(
+@kernel
+def _readiness(
     vectors: Array,
     columns: Array,
     nodes: Array,
@@ -60,7 +60,7 @@ def _facts(
 
     with all that is unseen begun only now; with all begun at once; and at once, but no building before the last look.
     """
-    facts = np.zeros((len(vectors), len(nodes), READINESS_FACTS + spare), np.float32)
+    item_inputs = np.zeros((len(vectors), len(nodes), READINESS_INPUTS + spare), np.float32)
     finishes = np.zeros((len(timings), 3))
     missing = np.zeros(len(timings))
     by_at, after_at, first_at, seen_at, busy_at, looked_at = columns
@@ -90,7 +90,7 @@ def _facts(
             )
 
         for item in range(len(nodes)):
-            node, out = nodes[item], facts[state, item]
+            node, out = nodes[item], item_inputs[state, item]
             out[int(min(missing[node], 2))] = 1
             for way in range(3):
                 out[3 + way] = min(max((finishes[node, way] - now) / _UNIT_FRAMES, -2.0), 3.0) / 2
@@ -112,4 +112,4 @@ def _facts(
                 for other in range(len(timings)):
                     if other != node and ancestry[other, gate] and vector[by_at + other] > 0:
                         out[16 + built[other]] = 1
-    return facts
+    return item_inputs

@@ -64,6 +64,6 @@ def infer_build(
     evidence = Evidence(commands, home, frames, players)
     trees, columns = bundled_trees()
     if columns != evidence.columns:
-        raise RuntimeError("the bundled trees were fitted on other clues: run benchmarks/replays_fit.py")
+        raise RuntimeError("the bundled trees were fitted on other clues: run comsat.training.replay_trees")
     verdicts = evidence.judge(trees)
     return evidence.build(*verdicts), evidence.research(*verdicts)

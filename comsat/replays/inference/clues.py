@@ -1,9 +1,9 @@
 """What the commands before and after an attempt say of it. These clues do not depend on how any attempt is judged."""
 
 import numpy as np
-from numba import njit
 
 from comsat.game.header import Point
+from comsat.kernels import kernel
 from comsat.replays.inference.items import ITEMS, NOTHING, PLACED
 from comsat.replays.rep import commands as kinds
 from comsat.storage import Array
@@ -197,7 +197,7 @@ def _site_clues(context: _Context) -> tuple[dict[str, Array], Array]:
     return clues, previous
 
 
-@njit(cache=True)
+@kernel
 def _link_overlaps(placed: Array, sites: Array, following: Array, previous: Array) -> None:
     for at in range(len(placed)):
         this = placed[at]
@@ -209,7 +209,7 @@ def _link_overlaps(placed: Array, sites: Array, following: Array, previous: Arra
                     following[this] = later
 
 
-@njit(cache=True)
+@kernel
 def _moves_around(commands: Array, moves: Array, command: Array, maker: Array) -> Array:
     """For each attempt: its maker's last move, next move and third move from then, as rows. -1 where there is none."""
     found = np.zeros((3, len(command)), np.int64)
@@ -233,7 +233,7 @@ def _moves_around(commands: Array, moves: Array, command: Array, maker: Array) -
     return found
 
 
-@njit(cache=True)
+@kernel
 def _walks(commands: Array, moves: Array, home_x: float, home_y: float) -> Array:
     """Frames that each move's unit needs to reach its goal, if units set out from home and walk straight."""
     walks = np.zeros(len(commands))

@@ -1,14 +1,13 @@
 """Plays one player's attempts in order, keeping rough books of money, supply and queues, and judges each.
 
 The books know nothing of deaths or raids, so they never refuse an attempt themselves: they are clues for the trees.
-All the compiled code is in this file, since numba's cache does not notice a change to a callee elsewhere.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from comsat.kernels import kernel
 from comsat.replays.inference.clues import FAR
 from comsat.replays.inference.items import HATCHED, ITEM_IDS, ITEMS, NOTHING, PLACED, TRAINED
 from comsat.replays.inference.trees import DEPTH, WALK, Trees
@@ -90,7 +89,7 @@ def play_back(sheet: Sheet, depot: int, trees: Trees, known: Array) -> Verdicts:
     return verdicts
 
 
-@njit(cache=True)
+@kernel
 def _play(
     sheet: Sheet, states: Array, items: Array, trees: Trees, known: Array, world: _World, verdicts: Verdicts
 ) -> None:
@@ -145,7 +144,7 @@ def _play(
         _account(books, world.arrivals, item, ends[at], 1)
 
 
-@njit(cache=True)
+@kernel
 def _note_books(state: Any, books: Any, item: Any, frame: int) -> None:
     state.minerals_spare = books.minerals - item.minerals
     state.minerals_spare_lately = books.lately - item.minerals
@@ -158,7 +157,7 @@ def _note_books(state: Any, books: Any, item: Any, frame: int) -> None:
     state.since_any_started = frame - books.last_start
 
 
-@njit(cache=True)
+@kernel
 def _gather(books: Any, arrivals: Array, frame: int) -> None:
     while books.tick < frame // _TICK:
         books.tick += 1
@@ -178,7 +177,7 @@ def _gather(books: Any, arrivals: Array, frame: int) -> None:
         books.gas += books.refineries * _GAS_RATE * _TICK
 
 
-@njit(cache=True)
+@kernel
 def _account(books: Any, arrivals: Array, item: Any, end: int, sign: int) -> None:
     """Pay for an item and expect it at `end`, or with a `sign` of -1 undo that. What was paid must have been there."""
     books.since_refusal -= sign * item.minerals
@@ -201,7 +200,7 @@ def _account(books: Any, arrivals: Array, item: Any, end: int, sign: int) -> Non
         books.workers += sign * item.workers
 
 
-@njit(cache=True)
+@kernel
 def _cancel(maker: Any, place: int, frame: int, starts: Array, ends: Array, cancelled: Array) -> None:
     dropped = maker.queue[place]
     saved = ends[dropped] - max(starts[dropped], frame)
@@ -215,14 +214,14 @@ def _cancel(maker: Any, place: int, frame: int, starts: Array, ends: Array, canc
         ends[maker.queue[later]] -= saved
 
 
-@njit(cache=True)
+@kernel
 def _leave_queue(maker: Any, place: int) -> None:
     maker.queued -= 1
     for later in range(place, maker.queued):
         maker.queue[later] = maker.queue[later + 1]
 
 
-@njit(cache=True)
+@kernel
 def _score(trees: Trees, forest: int, row: Array) -> float:
     features, thresholds, leaves, bounds = trees
     score = 0.0

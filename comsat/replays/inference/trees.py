@@ -1,4 +1,4 @@
-"""The boosted trees that judge attempts, as plain arrays. `benchmarks/replays_fit.py` fits them."""
+"""The boosted trees that judge attempts, as plain arrays. `comsat/training/replay_trees.py` fits them."""
 
 from functools import cache
 from importlib.resources import files

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from comsat.errors import ComsatError
+from comsat.kernels import kernel
 from comsat.storage import Array
 
 MAX_COMMANDS = 2_000_000
@@ -79,7 +79,7 @@ def parse_commands(section: bytes, frames: int) -> Commands:
     return Commands(rows[:count], actions, last_action, lost_blocks)
 
 
-@njit(cache=True)
+@kernel
 def _decode(data: Array, frames: int, rows: Array, actions: Array, last_action: Array) -> tuple[int, int]:
     # For each player, the hotkey groups and then the selection. Each is a count followed by tags.
     groups = np.zeros((256, _GROUPS + 1, MAX_SELECTED + 1), np.uint16)
@@ -117,12 +117,12 @@ def _decode(data: Array, frames: int, rows: Array, actions: Array, last_action: 
     return count, lost_blocks
 
 
-@njit(cache=True)
+@kernel
 def _short(data: Array, at: int) -> int:
     return int(np.int64(data[at]) | np.int64(data[at + 1]) << 8)
 
 
-@njit(cache=True)
+@kernel
 def _size_at(data: Array, at: int, end: int) -> int:
     """The bytes of the command at `at`, or -1 if it is unknown or overruns its block."""
     if at + 2 > end:
@@ -142,7 +142,7 @@ def _size_at(data: Array, at: int, end: int) -> int:
     return size if at + size <= end else -1
 
 
-@njit(cache=True)
+@kernel
 def _fill(rows: Array, index: int, data: Array, at: int, selection: Array) -> None:
     row, kind = rows[index], data[at + 1]
     row["player"], row["kind"], row["selected"] = data[at], kind, selection[0]
@@ -166,7 +166,7 @@ def _fill(rows: Array, index: int, data: Array, at: int, selection: Array) -> No
         row["what"] = _short(data, at)
 
 
-@njit(cache=True)
+@kernel
 def _select(selection: Array, kind: int, data: Array, at: int, stride: int) -> None:
     if kind == _SELECT:
         selection[0] = 0
@@ -174,20 +174,20 @@ def _select(selection: Array, kind: int, data: Array, at: int, stride: int) -> N
         _set_member(selection, _short(data, at + 1 + stride * place), kind != _DESELECT)
 
 
-@njit(cache=True)
+@kernel
 def _use_hotkey(groups: Array, action: int, number: int) -> None:
     if number >= _GROUPS or action > _ADD or (action == _RECALL and groups[number, 0] == 0):
         return
     source, target = (number, _GROUPS) if action == _RECALL else (_GROUPS, number)
     if action == _ADD:
         for place in range(groups[source, 0]):
-            _set_member(groups[target], np.int64(groups[source, place + 1]), action == _ADD)
+            _set_member(groups[target], int(np.int64(groups[source, place + 1])), action == _ADD)
     else:
         for place in range(MAX_SELECTED + 1):
             groups[target, place] = groups[source, place]
 
 
-@njit(cache=True)
+@kernel
 def _set_member(group: Array, tag: int, member: bool) -> None:
     for place in range(1, group[0] + 1):
         if group[place] == tag:

@@ -1,8 +1,8 @@
 """PKWARE's "implode" compression, which replays used until patch 1.18. No library for it has wheels everywhere."""
 
 import numpy as np
-from numba import njit
 
+from comsat.kernels import kernel
 from comsat.storage import Array
 
 _END = 519  # the length that marks the end of a stream
@@ -27,7 +27,7 @@ _LENGTHS = _prefix_table({2: 1, 3: 3, 4: 3, 5: 4, 6: 3, 7: 2})
 _DISTANCES = _prefix_table({2: 1, 4: 2, 5: 4, 6: 15, 7: 26, 8: 16})
 
 
-@njit(cache=True)
+@kernel
 def explode(packed: Array, out: Array) -> bool:
     """Unpack a stream of the binary mode into `out`. Returns whether it was sound and filled `out` exactly."""
     if len(packed) < 2 or packed[0] != 0 or not 4 <= packed[1] <= 6:

@@ -5,35 +5,35 @@ import numpy as np
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.rules import RACES
 from comsat.models.armies.archetypes import PHASES, Phase, army_in, typical_counts
-from comsat.models.armies.hidden import census_of
+from comsat.models.armies.hidden import unit_index_of
 from comsat.storage import Array
 from comsat.training.army import fit_army, true_counts
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.ledger import Ledger, Measure, ratio, root_ratio
-from comsat.training.seats import Seat, seats_of
-from comsat.training.threats import teaches_threats
+from comsat.training.evaluation.scores import Measure, Scores, ratio, root_ratio
+from comsat.training.players import PlayerExamples, seats_of
+from comsat.training.threats import has_threat_labels
 
 
-def score_army(fold: Fold, ledger: Ledger) -> None:
+def score_army(fold: Fold, scores: Scores) -> None:
     for race in RACES:
         seats = [seat for seat in seats_of(fold.test, enemy=race) if seat.has_truth]
         if not seats or not fold.learned(f"{race} threats and hidden army"):
             continue
-        hidden, census = fold.model.hidden[race], census_of(race)
-        taught = list(filter(teaches_threats, seats_of(fold.train, enemy=race)))
+        hidden, unit_index = fold.model.hidden[race], unit_index_of(race)
+        taught = list(filter(has_threat_labels, seats_of(fold.train, enemy=race)))
         plain = fit_army(race, taught, hidden.inputs, dict.fromkeys(RACES, ())) if taught else None
         for seat in seats:
             states, phases = seat.states, fold.model.side(race, seat.race).phases
             inputs, typical = hidden.inputs.of(states), typical_counts(phases, states, race)
             error = _errors(seat, hidden.army.estimate(states, inputs, typical)[0])
-            remembered = _errors(seat, states.block("seen")[:, census.columns])
-            ledger.add(
+            remembered = _errors(seat, states.block("seen")[:, unit_index.columns])
+            scores.add(
                 Measure("hidden army", "mean error, as a share", "remembering what was seen", ratio),
                 seat.game,
                 error,
                 remembered,
             )
-            ledger.add(
+            scores.add(
                 Measure("hidden army", "root mean square error, as a share", "remembering what was seen", root_ratio),
                 seat.game,
                 error**2,
@@ -41,22 +41,22 @@ def score_army(fold: Fold, ledger: Ledger) -> None:
             )
             if plain:
                 without = _errors(seat, plain.estimate(states, inputs, 0 * typical)[0])
-                ledger.add(
+                scores.add(
                     Measure("what each part adds", "hidden army's mean error, as a share", "no archetypes", ratio),
                     seat.game,
                     error,
                     without,
                 )
             for phase in phases:
-                _score_recognition(ledger, seat, phase)
+                _score_recognition(scores, seat, phase)
 
 
-def _errors(seat: Seat, counts: Array) -> Array:
-    census = census_of(seat.enemy.race)
-    return np.linalg.norm((counts - true_counts(seat)) * census.value * (census.supply > 0), axis=1)
+def _errors(seat: PlayerExamples, counts: Array) -> Array:
+    unit_index = unit_index_of(seat.enemy.race)
+    return np.linalg.norm((counts - true_counts(seat)) * unit_index.value * (unit_index.supply > 0), axis=1)
 
 
-def _score_recognition(ledger: Ledger, seat: Seat, phase: Phase) -> None:
+def _score_recognition(scores: Scores, seat: PlayerExamples, phase: Phase) -> None:
     army = army_in(seat.game.armies[1 - seat.player], phase.name)
     if army is not None:
         label = phase.label(army[None]).item()
@@ -67,7 +67,7 @@ def _score_recognition(ledger: Ledger, seat: Seat, phase: Phase) -> None:
             == label
         )
         commonest = np.argmax([archetype.prior for archetype in phase.archetypes]).item()
-        ledger.add(
+        scores.add(
             Measure("archetypes", f"accuracy, {phase.name} phase", "the commonest"),
             seat.game,
             right,

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from comsat.models.model import Model
-from comsat.training.study import Game
+from comsat.training.examples import GameExamples
 
 
 class Fold(NamedTuple):
     model: Model
-    test: list[Game]
-    train: list[Game]  # empty for a model that was trained elsewhere
+    test: list[GameExamples]
+    train: list[GameExamples]  # empty for a model that was trained elsewhere
 
     def learned(self, part: str) -> bool:
         """A borrowed part may have seen the test games, so cross-validation leaves it out."""

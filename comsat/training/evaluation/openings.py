@@ -8,21 +8,21 @@ import numpy as np
 
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.rules import RACES
-from comsat.models.bandit import Encounter, predict_opening
+from comsat.models.bandit import PastResult, predict_opening
 from comsat.models.model import Model, side_name
 from comsat.models.network import Network
 from comsat.models.openings.belief import believe
 from comsat.storage import Array
 from comsat.training.belief import fit_belief, last_belief
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.ledger import Ledger, Measure
-from comsat.training.seats import Seat, seats_of
+from comsat.training.evaluation.scores import Measure, Scores
+from comsat.training.players import PlayerExamples, seats_of
 
 _FRAMES = (3600, 7200, 12000)
 _MAIN_FRAME = 7200
 
 
-def score_openings(fold: Fold, ledger: Ledger) -> None:
+def score_openings(fold: Fold, scores: Scores) -> None:
     for own, enemy in product(RACES, RACES):
         side, inputs = fold.model.side(enemy, own), fold.model.hidden[enemy].inputs
         catalogue, seats = side.catalogue, [seat for seat in seats_of(fold.test, own, enemy) if seat.has_truth]
@@ -41,7 +41,7 @@ def score_openings(fold: Fold, ledger: Ledger) -> None:
                     continue
                 chances = believe(catalogue, side.belief, states, inputs.of(states)).chances
                 _score(
-                    ledger,
+                    scores,
                     "openings",
                     f"at frame {frame}",
                     seat,
@@ -53,11 +53,11 @@ def score_openings(fold: Fold, ledger: Ledger) -> None:
                 if frame != _MAIN_FRAME:
                     continue
                 stated = Measure("openings", f"stated probability at frame {frame}", "how often it is right")
-                ledger.add(stated, seat.game, chances.max(1), chances.argmax(1) == label)
+                scores.add(stated, seat.game, chances.max(1), chances.argmax(1) == label)
                 for name, (network, aligner) in variants.items():
                     without = believe(catalogue, network, states, inputs.of(states), aligner=aligner).chances
                     _score(
-                        ledger,
+                        scores,
                         "what each part adds",
                         f"of openings at frame {frame}",
                         seat,
@@ -68,7 +68,7 @@ def score_openings(fold: Fold, ledger: Ledger) -> None:
                     )
 
 
-def score_memory(fold: Fold, ledger: Ledger) -> None:
+def score_memory(fold: Fold, scores: Scores) -> None:
     """A player's next opening, from what their opponents scouted in that player's earlier games of the matchup."""
     tested = {game.digest for game in fold.test}
     careers = defaultdict(list)
@@ -81,15 +81,15 @@ def score_memory(fold: Fold, ledger: Ledger) -> None:
         seats.sort(key=lambda seat: (seat.game.summary.date, seat.key))
         catalogue = fold.model.side(race, enemy).catalogue
         labels = catalogue.label([seat.summary for seat in seats])
-        encounters = _encounters(fold.model, seats, labels)
+        results = _past_results(fold.model, seats, labels)
         for at, (seat, label) in enumerate(zip(seats, labels, strict=True)):
             if at and seat.game.digest in tested:
-                predicted = predict_opening(catalogue.prior, encounters[max(at - 100, 0) : at])[None]
+                predicted = predict_opening(catalogue.prior, results[max(at - 100, 0) : at])[None]
                 for name in ["after a game or more", *(["after 5 games or more"] if at >= 5 else [])]:
-                    _score(ledger, "memory", name, seat, label, predicted, catalogue.prior[None], "the matchup's prior")
+                    _score(scores, "memory", name, seat, label, predicted, catalogue.prior[None], "the matchup's prior")
 
 
-def score_payoffs(fold: Fold, ledger: Ledger) -> None:
+def score_payoffs(fold: Fold, scores: Scores) -> None:
     """Whether the two openings say anything of who wins."""
     for own, enemy in product(RACES, RACES):
         seats = [
@@ -107,7 +107,7 @@ def score_payoffs(fold: Fold, ledger: Ledger) -> None:
         for seat, rate in zip(seats, side.payoffs.table(side.catalogue.ids, theirs.ids).mean[cells], strict=True):
             chances = np.array([rate, side.payoffs.mean])
             likelihoods = np.log(chances if seat.game.winner == seat.player else 1 - chances)
-            ledger.add(
+            scores.add(
                 Measure("payoffs", "log-likelihood of the result", "the matchup's mean"),
                 seat.game,
                 likelihoods[:1],
@@ -115,26 +115,33 @@ def score_payoffs(fold: Fold, ledger: Ledger) -> None:
             )
 
 
-def _encounters(model: Model, seats: Sequence[Seat], labels: list[int]) -> list[Encounter]:
+def _past_results(model: Model, seats: Sequence[PlayerExamples], labels: list[int]) -> list[PastResult]:
     """Where a file does not tell what was scouted, the true opening stands in."""
     side, inputs = model.side(seats[0].race, seats[0].enemy.race), model.hidden[seats[0].race].inputs
     certain = np.eye(len(side.catalogue.ids))
     return [
-        Encounter(None, last_belief(side, inputs, seat.enemy) if seat.enemy.has_states else certain[label], None)
+        PastResult(None, last_belief(side, inputs, seat.enemy) if seat.enemy.has_states else certain[label], None)
         for seat, label in zip(seats, labels, strict=True)
     ]
 
 
 def _score(
-    ledger: Ledger, part: str, when: str, seat: Seat, label: int, chances: Array, baseline: Array, baseline_name: str
+    scores: Scores,
+    part: str,
+    when: str,
+    seat: PlayerExamples,
+    label: int,
+    chances: Array,
+    baseline: Array,
+    baseline_name: str,
 ) -> None:
-    ledger.add(
+    scores.add(
         Measure(part, f"accuracy {when}", baseline_name),
         seat.game,
         chances.argmax(1) == label,
         baseline.argmax(1) == label,
     )
-    ledger.add(
+    scores.add(
         Measure(part, f"log-likelihood {when}", baseline_name),
         seat.game,
         np.log(chances[:, label] + 1e-9),

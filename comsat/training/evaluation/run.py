@@ -9,15 +9,15 @@ from comsat.errors import ComsatError
 from comsat.models.model import load_model
 from comsat.training.evaluation.army import score_army
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.ledger import Figure, Ledger
 from comsat.training.evaluation.openings import score_memory, score_openings, score_payoffs
+from comsat.training.evaluation.scores import Figure, Scores
 from comsat.training.evaluation.threats import score_threats
 from comsat.training.evaluation.win import score_win
+from comsat.training.examples import GameExamples
 from comsat.training.fit import Settings, fit_model
-from comsat.training.study import Game
 
 
-def split(games: Sequence[Game], count: int) -> Iterator[tuple[list[Game], list[Game]]]:
+def split(games: Sequence[GameExamples], count: int) -> Iterator[tuple[list[GameExamples], list[GameExamples]]]:
     """Each fold's test and training games. A game is in one test set, and each matchup is spread evenly."""
     if len(games) < count:
         raise ComsatError(f"{count} folds need {count} games or more, and there are {len(games)}")
@@ -27,17 +27,17 @@ def split(games: Sequence[Game], count: int) -> Iterator[tuple[list[Game], list[
         yield order[fold::count], [game for game in games if game.digest not in tested]
 
 
-def cross_validation(games: Sequence[Game], count: int, settings: Settings) -> Iterator[Fold]:
+def cross_validation(games: Sequence[GameExamples], count: int, settings: Settings) -> Iterator[Fold]:
     """All of each model, clusters and base rates included, is fitted without the games that it is scored on."""
     for test, train in split(games, count):
-        yield Fold(fit_model(train, replace(settings, make_do=True), load_model), test, train)
+        yield Fold(fit_model(train, replace(settings, fit_on_few=True), load_model), test, train)
 
 
 def evaluate(folds: Iterable[Fold], on_fold: Callable[[], object] = lambda: None) -> list[Figure]:
-    ledger = Ledger()
+    scores = Scores()
     for fold in folds:
         with threadpool_limits(1, "blas"):
             for score in score_openings, score_threats, score_army, score_win, score_memory, score_payoffs:
-                score(fold, ledger)
+                score(fold, scores)
         on_fold()
-    return ledger.figures()
+    return scores.figures()

@@ -4,18 +4,18 @@ from collections import defaultdict
 
 import numpy as np
 
+from comsat.arrays import sigmoid
+from comsat.features.states import States
 from comsat.game.clock import minutes_to_frames
 from comsat.game.rules import RACES, UNITS, Race, type_ids
-from comsat.models.arrays import sigmoid
-from comsat.models.features.states import States
+from comsat.models.base_rates import STEP_FRAMES, look_up
 from comsat.models.threats.curves import EARLIEST, EDGES, GRID, HORIZON, NEVER, quantiles
 from comsat.models.threats.targets import targets_of
-from comsat.models.timetable import STEP_FRAMES, look_up
 from comsat.storage import Array
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.ledger import Ledger, Measure, skill
-from comsat.training.seats import Seat, seats_of
-from comsat.training.threats import arrivals_for, teaches_threats
+from comsat.training.evaluation.scores import Measure, Scores, skill
+from comsat.training.players import PlayerExamples, seats_of
+from comsat.training.threats import arrivals_for, has_threat_labels
 
 SCORED = type_ids(
     "Zealot Dark_Templar Reaver Corsair High_Templar Arbiter Carrier "
@@ -24,13 +24,13 @@ SCORED = type_ids(
 _LAST_FRAME = minutes_to_frames(15)
 
 
-def score_threats(fold: Fold, ledger: Ledger) -> None:
+def score_threats(fold: Fold, scores: Scores) -> None:
     for race in RACES:
         if not fold.learned(f"{race} threats and hidden army"):
             continue
         hidden, rates = fold.model.hidden[race], _base_rates(fold, race)
         scored = np.isin(targets_of(race).names, [UNITS[id_].name for id_ in SCORED])
-        for seat in filter(teaches_threats, seats_of(fold.test, enemy=race)):
+        for seat in filter(has_threat_labels, seats_of(fold.test, enemy=race)):
             states, unseen, came = _cases(seat)
             unseen &= scored
             curves = list(hidden.threats.curves(states, hidden.inputs.of(states)))
@@ -45,7 +45,7 @@ def score_threats(fold: Fold, ledger: Ledger) -> None:
                     "the model's own base rate",
                 )
             for what in "Brier skill", f"Brier skill against {race}":
-                ledger.add(
+                scores.add(
                     Measure("threats", what, name, skill),
                     seat.game,
                     (chances - came)[unseen] ** 2,
@@ -57,10 +57,10 @@ def score_threats(fold: Fold, ledger: Ledger) -> None:
                 ("finished before earliest_frame", unseen & (earliest != NEVER)),
                 ("came though earliest_frame was null", unseen & (earliest == NEVER)),
             ):
-                ledger.add(Measure("threats", what, "as stated, at most"), seat.game, early[counted], EARLIEST)
+                scores.add(Measure("threats", what, "as stated, at most"), seat.game, early[counted], EARLIEST)
 
 
-def _cases(seat: Seat) -> tuple[States, Array, Array]:
+def _cases(seat: PlayerExamples) -> tuple[States, Array, Array]:
     """The scored reports; and by target, whether it is unseen, and whether it is finished within the horizon."""
     states = seat.states.take(seat.states.frames <= min(_LAST_FRAME, seat.game.summary.frames - HORIZON))
     unseen = states.block("first_seen")[:, targets_of(seat.enemy.race).nodes] == 0
@@ -72,7 +72,7 @@ def _base_rates(fold: Fold, race: Race) -> dict[Race, Array]:
     sums: dict[Race, Array] = defaultdict(
         lambda: np.zeros((2, _LAST_FRAME // STEP_FRAMES + 1, len(targets_of(race).names)))
     )
-    for seat in filter(teaches_threats, seats_of(fold.train, enemy=race)):
+    for seat in filter(has_threat_labels, seats_of(fold.train, enemy=race)):
         states, unseen, came = _cases(seat)
         for total, addend in zip(sums[seat.race], (came * unseen, unseen), strict=True):
             np.add.at(total, (states.frames // STEP_FRAMES).astype(int), addend)

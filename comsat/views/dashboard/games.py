@@ -17,8 +17,8 @@ from comsat.game.rows import rows_from_bytes
 from comsat.game.summary import summarise
 from comsat.models.model import Model
 from comsat.views.dashboard.events import Advanced, Ended, Event, Lost, Started
-from comsat.views.story.chronicle import Chronicle
 from comsat.views.story.page import live_parts, tell
+from comsat.views.story.timeline import GameTimeline
 
 KEPT_GAMES = 10  # of those that are over
 
@@ -29,7 +29,7 @@ class WatchedGame:
         self.frame, self.revision, self.running = -1, 0, True
         self._winner: int | None = None
         self._unread: deque[Advanced] = deque()
-        self._chronicle: Chronicle | None = None
+        self._timeline: GameTimeline | None = None
         self._drawing = threading.Lock()
         self._drawn = -1, b""
 
@@ -54,33 +54,33 @@ class WatchedGame:
             # Read before the rows are, so that neither claims more than the page holds.
             revision, running = self.revision, self.running
             if self._drawn[0] != revision:
-                chronicle = self._read(running)
-                game = summarise(self._recording(chronicle))
-                self._drawn = revision, msgspec.json.encode(live_parts(tell(game, model, chronicle, running)))
+                timeline = self._read(running)
+                game = summarise(self._recording(timeline))
+                self._drawn = revision, msgspec.json.encode(live_parts(tell(game, model, timeline, running)))
             return self._drawn[1]
 
-    def _read(self, running: bool) -> Chronicle:
-        chronicle = self._chronicle = self._chronicle or Chronicle(self.setup, whole=self.setup.view == "full")
+    def _read(self, running: bool) -> GameTimeline:
+        timeline = self._timeline = self._timeline or GameTimeline(self.setup, whole=self.setup.view == "full")
         if events := [self._unread.popleft() for _ in range(len(self._unread))]:
             tables = zip(*(event.tables for event in events), strict=True)
-            chronicle.update(
+            timeline.update(
                 events[-1].frame,
                 rows_from_bytes(list(map(b"".join, tables)), self.setup.map),
                 [report for event in events for report in msgspec.json.decode(event.reports, type=list[Report])],
             )
         if not running:
-            chronicle.finish()
-        return chronicle
+            timeline.finish()
+        return timeline
 
-    def _recording(self, chronicle: Chronicle) -> Recording:
+    def _recording(self, timeline: GameTimeline) -> Recording:
         setup = self.setup
         first, second = (
-            replace(player, race=chronicle.enemy_race) if player.race == "Unknown" else player
+            replace(player, race=timeline.enemy_race) if player.race == "Unknown" else player
             for player in setup.players
         )
-        view = None if chronicle.whole else setup.player
-        header = Header(view=view, frames=chronicle.frame, map=setup.map, players=(first, second), winner=self._winner)
-        return Recording(header, setup.terrain, chronicle.rows)
+        view = None if timeline.whole else setup.player
+        header = Header(view=view, frames=timeline.frame, map=setup.map, players=(first, second), winner=self._winner)
+        return Recording(header, setup.terrain, timeline.rows)
 
 
 class Games:

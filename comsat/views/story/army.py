@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from comsat.features.losses import ARMY_VALUE, IS_ARMY, IS_WORKER
 from comsat.game.rules import CANONICAL, TYPE_IDS, UNITS
-from comsat.models.features.worth import ARMY_VALUE, IS_ARMY, IS_WORKER
 from comsat.storage import Array
 from comsat.views.pages.scene import Line, Scene, rounded
 from comsat.views.pages.wording import capital
-from comsat.views.story.chronicle import Chronicle
+from comsat.views.story.timeline import GameTimeline
 
 _IDS = {unit.name: unit.id for unit in UNITS.values()}
 _LEAST_PEAK = 0.5
@@ -24,13 +24,13 @@ class Armies(NamedTuple):
     true: Array | None
 
 
-def armies_of(chronicle: Chronicle) -> Armies:
-    estimated, seen, true = np.zeros((3, len(chronicle.reports), TYPE_IDS))
-    for at, (report, moment) in enumerate(zip(chronicle.reports, chronicle.moments, strict=False)):
+def armies_of(timeline: GameTimeline) -> Armies:
+    estimated, seen, true = np.zeros((3, len(timeline.reports), TYPE_IDS))
+    for at, (report, moment) in enumerate(zip(timeline.reports, timeline.moments, strict=False)):
         estimated[at, [_IDS[name] for name in report.army]] = list(report.army.values())
         seen[at] = np.bincount(CANONICAL[moment.seen["type"]], minlength=TYPE_IDS)
         true[at] = np.bincount(CANONICAL[moment.enemy["type"]], minlength=TYPE_IDS)
-    return Armies([report.frame for report in chronicle.reports], estimated, seen, true if chronicle.whole else None)
+    return Armies([report.frame for report in timeline.reports], estimated, seen, true if timeline.whole else None)
 
 
 def army_scene(armies: Armies, end: int) -> Scene:

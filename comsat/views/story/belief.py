@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from comsat.agent.reports import Report
+from comsat.features.layout import dated_names
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES, clock
 from comsat.game.rules import DEPOTS, UNITS
-from comsat.models.features.layout import dated_names
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
 from comsat.models.openings.symbols import alphabet_of
 from comsat.views.pages.scene import Lanes, Scene
 from comsat.views.pages.wording import capital, nth, when
-from comsat.views.story.chronicle import Chronicle
+from comsat.views.story.timeline import GameTimeline
 
 _MOST_OPENINGS = 6
 _LEAST_PEAK = 0.1
@@ -52,15 +52,15 @@ def verdict_on(reports: Sequence[Report], truth: str) -> Verdict:
     return Verdict(name, not truth.endswith(".other"), led_from, chance, last[0].name)
 
 
-def belief_scene(chronicle: Chronicle, truth: str | None) -> Scene:
-    reports = [report for report in chronicle.reports if report.frame <= LAST_EVIDENCE_FRAME]
+def belief_scene(timeline: GameTimeline, truth: str | None) -> Scene:
+    reports = [report for report in timeline.reports if report.frame <= LAST_EVIDENCE_FRAME]
     frames = [report.frame for report in reports]
     names = {opening.id: opening.name for opening in reports[0].openings}
     beliefs = [{opening.id: opening.probability for opening in report.openings} for report in reports]
     series = {id_: [belief.get(id_, 0) for belief in beliefs] for id_ in names}
     ranked = sorted(series, key=lambda id_: (id_ != truth, -max(series[id_])))[:_MOST_OPENINGS]
     shown = [id_ for id_ in ranked if id_ == truth or max(series[id_]) >= _LEAST_PEAK]
-    lanes = Lanes(0, min(chronicle.frame, LAST_EVIDENCE_FRAME))
+    lanes = Lanes(0, min(timeline.frame, LAST_EVIDENCE_FRAME))
     for id_ in sorted(shown, key=lambda id_: (id_ != truth, -series[id_][-1])):
         played = id_ == truth
         lanes.add(names[id_] + " ◆ played" * played, 30, f"{series[id_][-1]:.0%}", bold=played)
@@ -71,9 +71,9 @@ def belief_scene(chronicle: Chronicle, truth: str | None) -> Scene:
     return lanes.scene
 
 
-def sightings_of(chronicle: Chronicle, build: Sequence[Step] | None) -> list[Sighting]:
+def sightings_of(timeline: GameTimeline, build: Sequence[Step] | None) -> list[Sighting]:
     """The buildings that tell the opening: those that were really started, if that is known, and those scouted."""
-    if (race := chronicle.enemy_race) == "Unknown":
+    if (race := timeline.enemy_race) == "Unknown":
         return []
     telling = {UNITS[type_].name: UNITS[type_] for type_ in alphabet_of(race).types}
     found = []
@@ -83,15 +83,15 @@ def sightings_of(chronicle: Chronicle, build: Sequence[Step] | None) -> list[Sig
             continue
         copy, starts = int(suffix or 1), [step.frame for step in build or [] if step.type == unit.id]
         started = starts[copy - 1] if copy <= len(starts) else 0
-        after, by, seen = (int(chronicle.features[f"{block}.{dated}"]) for block in _DATES)
+        after, by, seen = (int(timeline.features[f"{block}.{dated}"]) for block in _DATES)
         if 0 < (started or by) < OPENING_FRAMES:
             # Everyone begins with a depot, so the first that is built is the second.
             found.append(Sighting(nth(unit.label, copy + (unit.id == DEPOTS[race])), started, after, by, seen))
     return sorted(found, key=lambda sighting: sighting.started or sighting.by)
 
 
-def scouting_scene(chronicle: Chronicle, sightings: Sequence[Sighting]) -> Scene:
-    end = min(chronicle.frame, LAST_EVIDENCE_FRAME)
+def scouting_scene(timeline: GameTimeline, sightings: Sequence[Sighting]) -> Scene:
+    end = min(timeline.frame, LAST_EVIDENCE_FRAME)
     lanes = Lanes(0, end)
     for label, started, after, by, seen in sightings:
         note = f"seen {clock(seen)}, frame {seen}" if seen else "inferred, not seen" if by else "not seen"

@@ -8,22 +8,22 @@ from comsat.game.header import Setup
 from comsat.game.rows import COMPLETED, LOADED, SEEN
 from comsat.game.rules import COCOON, EGG, IS_BUILDING, LARVA, LURKER_EGG, UNITS
 from comsat.storage import Array
-from comsat.views.story.chronicle import Chronicle
+from comsat.views.story.timeline import GameTimeline
 
 _TILE = 32
 _RESOURCES = 176, 188  # minerals and geysers
 _OUT_OF_SIGHT, _UNFINISHED = 1, 2
 
 
-def board_of(chronicle: Chronicle) -> dict[str, Any]:
-    setup = chronicle.setup
+def board_of(timeline: GameTimeline) -> dict[str, Any]:
+    setup = timeline.setup
     resources = setup.terrain.neutrals[np.isin(setup.terrain.neutrals["type"], _RESOURCES)]
     return {
         "width": setup.map.width,
         "height": setup.map.height,
         "ground": _ground(setup).tobytes(),
         "resources": _places(resources, setup).tobytes(),
-        "whole": chronicle.whole,
+        "whole": timeline.whole,
         "types": {
             id_: {"label": unit.label, "building": unit.building, "tiles": round(unit.width / _TILE, 1)}
             for id_, unit in UNITS.items()
@@ -35,7 +35,7 @@ def board_of(chronicle: Chronicle) -> dict[str, Any]:
                 "seen": _units(moment.seen, setup, sighted=True),
                 "enemy": _units(moment.enemy, setup),
             }
-            for moment in chronicle.moments
+            for moment in timeline.moments
         ],
     }
 

@@ -101,7 +101,7 @@ def _likeness(race: Race, opening: Opening, build: list[Step], end: int) -> Like
     # What is not due when the game ends is not missing.
     due = {Step(step.frame, step.type): step for step in opening.typical if step.early <= end}
     played, usual = alphabet.steps(build), alphabet.steps(list(due))
-    query, target = alphabet.spell(played), alphabet.spell(usual)
+    query, target = alphabet.encode(played), alphabet.encode(usual)
     pairs = []
     score, columns = align(query, target, alphabet.substitution, GAP)
     for i, j in columns:

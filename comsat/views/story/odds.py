@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from comsat.agent.reports import Report
-from comsat.models.combat.battles import Battle
+from comsat.combat.battles import Battle
 from comsat.views.pages.scene import PERCENT_TICKS, Line, Mark, Scene, Shape, Text, Tone, box, rounded
 from comsat.views.pages.wording import when
-from comsat.views.story.chronicle import Chronicle
+from comsat.views.story.timeline import GameTimeline
 
 _LEAST_LOSS = 200  # in minerals and gas; under it is a skirmish
 _EVEN_TRADE = 1.25
@@ -28,9 +28,9 @@ class Turn(NamedTuple):
     fog: tuple[float, float] | None  # before and after under fog, where the turn is the full view's
 
 
-def turning_points(chronicle: Chronicle) -> list[Turn]:
+def turning_points(timeline: GameTimeline) -> list[Turn]:
     """The largest swings within a minute, in order of time, on the best informed curve."""
-    reports = chronicle.full_reports or chronicle.reports
+    reports = timeline.full_reports or timeline.reports
     chances = np.array([report.win_probability for report in reports])
     spans = [(first, last) for last in range(len(reports)) for first in range(max(last - _SWING_REPORTS, 0), last)]
     chosen: list[tuple[int, int]] = []
@@ -39,32 +39,32 @@ def turning_points(chronicle: Chronicle) -> list[Turn]:
             break
         if all(last <= start or first >= end for start, end in chosen):
             chosen.append((first, last))
-    fog = [report.win_probability for report in chronicle.reports]
+    fog = [report.win_probability for report in timeline.reports]
     return [
         Turn(
             reports[first].frame,
             reports[last].frame,
             reports[first].win_probability,
             reports[last].win_probability,
-            _cause(reports[first], reports[last], chronicle),
-            (fog[first], fog[last]) if chronicle.full_reports else None,
+            _cause(reports[first], reports[last], timeline),
+            (fog[first], fog[last]) if timeline.full_reports else None,
         )
         for first, last in sorted(chosen)
     ]
 
 
-def odds_scene(chronicle: Chronicle, turns: Sequence[Turn]) -> Scene:
-    end = max(chronicle.frame, 1)
+def odds_scene(timeline: GameTimeline, turns: Sequence[Turn]) -> Scene:
+    end = max(timeline.frame, 1)
     scene = Scene(height=290, x=(0, end), y=(-0.18, 1.1), y_ticks=[*PERCENT_TICKS, (_BATTLES_Y, "battles")])
     scene.lines.append(Line([0, end], [0.5, 0.5], "faint", width=1))
-    for reports in filter(None, (chronicle.full_reports, chronicle.reports)):
+    for reports in filter(None, (timeline.full_reports, timeline.reports)):
         xs, ys = [report.frame for report in reports], rounded(report.win_probability for report in reports)
         scene.lines.append(Line(xs, ys, "own", width=3) if reports[0].view == "fog" else Line(xs, ys, "ink", "dashed"))
     for number, turn in enumerate(turns, 1):
         scene.areas.append(box(turn.start + end / 800, turn.end - end / 800, 0, 1, "faint", 0.16))
         scene.texts.append(Text((turn.start + turn.end) / 2, 1.05, str(number), align="center", bold=True))
-    battles = sorted(chronicle.battles, key=lambda battle: -sum(battle.lost))
-    scene.marks += [_mark(battle, chronicle.setup.player) for battle in battles if sum(battle.lost) >= _LEAST_LOSS]
+    battles = sorted(timeline.battles, key=lambda battle: -sum(battle.lost))
+    scene.marks += [_mark(battle, timeline.setup.player) for battle in battles if sum(battle.lost) >= _LEAST_LOSS]
     return scene
 
 
@@ -83,9 +83,9 @@ def _trade(lost: int, killed: int) -> str:
     return f"lost {lost:,} and killed {killed:,} (minerals and gas)"
 
 
-def _cause(before: Report, after: Report, chronicle: Chronicle) -> str:
+def _cause(before: Report, after: Report, timeline: GameTimeline) -> str:
     """What came to weigh that way, and the battles of the time."""
-    sign, player = np.sign(after.win_probability - before.win_probability), chronicle.setup.player
+    sign, player = np.sign(after.win_probability - before.win_probability), timeline.setup.player
     earlier = {factor.name: factor.weight for factor in before.win_factors}
     gains = {
         factor.text: sign * (factor.weight - earlier.get(factor.name, 0))
@@ -93,7 +93,7 @@ def _cause(before: Report, after: Report, chronicle: Chronicle) -> str:
         if sign * factor.weight > 0
     }
     parts = [text for text in sorted(gains, key=lambda text: -gains[text])[:2] if gains[text] > 0]
-    fought = [battle.lost for battle in chronicle.battles if battle.end > before.frame and battle.start < after.frame]
+    fought = [battle.lost for battle in timeline.battles if battle.end > before.frame and battle.start < after.frame]
     lost, killed = (sum(losses[side] for losses in fought) for side in (player, 1 - player))
     if lost + killed >= _LEAST_LOSS:
         parts.append(f"in battle, {_trade(lost, killed)}")

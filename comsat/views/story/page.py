@@ -18,9 +18,9 @@ from comsat.views.story.army import armies_of, army_by_type, army_error, army_sc
 from comsat.views.story.belief import belief_scene, scouting_scene, sightings_of, verdict_on
 from comsat.views.story.board import board_of
 from comsat.views.story.builds import build_orders, production_scene
-from comsat.views.story.chronicle import Chronicle
 from comsat.views.story.odds import odds_scene, turning_points
 from comsat.views.story.threats import courses_of, needs_of, threats_scene
+from comsat.views.story.timeline import GameTimeline
 
 SCRIPTS = "map.js", "game.js"
 _SHOWN = 3
@@ -40,7 +40,7 @@ def game_page(file: str, game: Recording | GameSummary, model: Model, player: in
 
 def story_of(game: Recording | GameSummary, model: Model, player: int | None = None) -> Story:
     if isinstance(game, Recording):
-        return tell(summarise(game), model, _chronicle_of(game, model, player))
+        return tell(summarise(game), model, _timeline_of(game, model, player))
     if (player or 0) >= max(len(game.players), 1):
         raise ComsatError(f"there is no player {player}: it has {len(game.players)}")
     return _builds_only(game, model, player or 0)
@@ -51,67 +51,67 @@ def live_parts(story: Story) -> dict[str, Any]:
     return {"html": render_part("game.html", **story.text), "data": story.data}
 
 
-def tell(game: GameSummary, model: Model, chronicle: Chronicle, running: bool = False) -> Story:
-    """The chronicle must hold a report."""
-    player = chronicle.setup.player
+def tell(game: GameSummary, model: Model, timeline: GameTimeline, running: bool = False) -> Story:
+    """The timeline must hold a report."""
+    player = timeline.setup.player
     orders = sorted(build_orders(game, model), key=lambda order: order.player != player)
     truth = next((order.opening.id for order in orders if order.player != player and order.opening), None)
-    turns, courses, armies = turning_points(chronicle), courses_of(chronicle), armies_of(chronicle)
-    sightings = sightings_of(chronicle, game.players[1 - player].build)
+    turns, courses, armies = turning_points(timeline), courses_of(timeline), armies_of(timeline)
+    sightings = sightings_of(timeline, game.players[1 - player].build)
     text = _facts(game, player, running) | {
-        "chronicle": chronicle,
-        "last": chronicle.reports[-1],
+        "timeline": timeline,
+        "last": timeline.reports[-1],
         "orders": orders,
-        "verdict": truth and verdict_on(chronicle.reports, truth),
+        "verdict": truth and verdict_on(timeline.reports, truth),
         "sightings": sightings,
         "turns": turns,
         "courses": courses,
-        "needs": needs_of(chronicle),
+        "needs": needs_of(timeline),
         "army_error": army_error(armies),
     }
     scenes = {
-        "odds": odds_scene(chronicle, turns),
-        "belief": belief_scene(chronicle, truth),
-        "scouting": scouting_scene(chronicle, sightings) if sightings else None,
-        "threats": threats_scene(chronicle, courses) if courses else None,
-        "army": army_scene(armies, chronicle.frame),
+        "odds": odds_scene(timeline, turns),
+        "belief": belief_scene(timeline, truth),
+        "scouting": scouting_scene(timeline, sightings) if sightings else None,
+        "threats": threats_scene(timeline, courses) if courses else None,
+        "army": army_scene(armies, timeline.frame),
     }
     data = {
         "scenes": scenes,
-        "frames": [moment.frame for moment in chronicle.moments],
-        "board": board_of(chronicle),
+        "frames": [moment.frame for moment in timeline.moments],
+        "board": board_of(timeline),
         "army": army_by_type(armies),
-        "advice": [_advice(chronicle, at) for at in range(len(chronicle.reports))],
+        "advice": [_advice(timeline, at) for at in range(len(timeline.reports))],
     }
     return Story(text, data)
 
 
-def _chronicle_of(recording: Recording, model: Model, player: int | None) -> Chronicle:
+def _timeline_of(recording: Recording, model: Model, player: int | None) -> GameTimeline:
     setup = setup_of(recording, (recording.header.view or 0) if player is None else player)
-    chronicle = Chronicle(setup, whole=recording.header.view is None)
-    chronicle.update(recording.header.frames, recording.rows, list(advise(recording, setup, model)))
-    chronicle.finish()
-    if chronicle.whole:
-        chronicle.full_reports = list(advise(recording, setup_of(recording, setup.player, "full"), model))
-    return chronicle
+    timeline = GameTimeline(setup, whole=recording.header.view is None)
+    timeline.update(recording.header.frames, recording.rows, list(advise(recording, setup, model)))
+    timeline.finish()
+    if timeline.whole:
+        timeline.full_reports = list(advise(recording, setup_of(recording, setup.player, "full"), model))
+    return timeline
 
 
 def _builds_only(game: GameSummary, model: Model, player: int) -> Story:
     orders = sorted(build_orders(game, model), key=lambda order: order.player != player)
     scenes = {f"production-{at}": production_scene(each, game.frames) for at, each in enumerate(game.players)}
-    return Story(_facts(game, player, False) | {"chronicle": None, "orders": orders}, {"scenes": scenes})
+    return Story(_facts(game, player, False) | {"timeline": None, "orders": orders}, {"scenes": scenes})
 
 
 def _facts(game: GameSummary, player: int, running: bool) -> dict[str, Any]:
     return {"game": game, "player": player, "running": running, "opening_frames": OPENING_FRAMES}
 
 
-def _advice(chronicle: Chronicle, at: int) -> list[tuple[str, str]]:
+def _advice(timeline: GameTimeline, at: int) -> list[tuple[str, str]]:
     """One report in a few lines, each with its heading."""
-    report = chronicle.reports[at]
+    report = timeline.reports[at]
     odds = f"{report.win_probability:.0%} " + ("under fog" if report.view == "fog" else "in the full view")
-    if chronicle.full_reports:
-        odds += f", {chronicle.full_reports[at].win_probability:.0%} in the full view"
+    if timeline.full_reports:
+        odds += f", {timeline.full_reports[at].win_probability:.0%} in the full view"
     likeliest = [report.openings[0], *(each for each in report.openings[1:2] if each.probability >= _LEAST_CHANCE)]
     openings = "; ".join(f"{opening.name} {opening.probability:.0%}" for opening in likeliest)
     deadlines = {"detection": report.deadlines.detection, "anti-air": report.deadlines.anti_air}
@@ -125,15 +125,15 @@ def _advice(chronicle: Chronicle, at: int) -> list[tuple[str, str]]:
         ("Win", odds),
         ("Opening", openings),
         ("Evidence", report.reason if report.frame <= LAST_EVIDENCE_FRAME else ""),
-        ("Expect", _coming(report, chronicle)),
+        ("Expect", _coming(report, timeline)),
         ("Deadlines", "; ".join(due)),
         ("Make", army) if army else ("Play", report.response.build or report.response.name),
     ]
     return [line for line in lines if line[1]]
 
 
-def _coming(report: Report, chronicle: Chronicle) -> str:
+def _coming(report: Report, timeline: GameTimeline) -> str:
     """The likeliest threats that have not been seen yet."""
-    unseen = (each for each in report.threats if (chronicle.first_seen(each.unit) or math.inf) > report.frame)
+    unseen = (each for each in report.threats if (timeline.first_seen(each.unit) or math.inf) > report.frame)
     threats = [threat for threat in unseen if threat.probability >= _LEAST_CHANCE]
     return ", ".join(f"{label_of(threat.unit)} {threat.probability:.0%}" for threat in threats[:_SHOWN])

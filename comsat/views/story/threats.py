@@ -11,7 +11,7 @@ from comsat.models.threats.curves import HORIZON, LIKELY
 from comsat.models.threats.targets import targets_of
 from comsat.views.pages.scene import Lanes, Scene
 from comsat.views.pages.wording import capital, label_of, when
-from comsat.views.story.chronicle import Chronicle
+from comsat.views.story.timeline import GameTimeline
 
 _LEAST_PEAK = 0.25
 
@@ -40,23 +40,21 @@ class Need(NamedTuple):
     deadline: int | None
 
 
-def courses_of(chronicle: Chronicle) -> list[Course]:
+def courses_of(timeline: GameTimeline) -> list[Course]:
     """The units that came or were feared, earliest first."""
-    frames = [report.frame for report in chronicle.reports]
-    said = [{threat.unit: threat.probability for threat in report.threats} for report in chronicle.reports]
-    arrivals, courses = _arrivals(chronicle), []
+    frames = [report.frame for report in timeline.reports]
+    said = [{threat.unit: threat.probability for threat in report.threats} for report in timeline.reports]
+    arrivals, courses = _arrivals(timeline), []
     for unit in said[-1]:
         chances = [each.get(unit, 0) for each in said]
-        arrived, seen = arrivals.get(unit), chronicle.first_seen(unit)
+        arrived, seen = arrivals.get(unit), timeline.first_seen(unit)
         if arrived or seen or max(chances) >= _LEAST_PEAK:
             # What is said of a unit that has been seen is no warning.
             unseen = [frame for frame in frames if not seen or frame < seen]
             warned = warning_for(unseen, chances[: len(unseen)], arrived or seen)
-            outcome = _outcome(chronicle, warned, arrived, seen)
+            outcome = _outcome(timeline, warned, arrived, seen)
             courses.append(Course(label_of(unit), chances, warned, arrived, seen, outcome))
-    return sorted(
-        courses, key=lambda course: course.arrived or course.seen or chronicle.frame + 2 - max(course.chances)
-    )
+    return sorted(courses, key=lambda course: course.arrived or course.seen or timeline.frame + 2 - max(course.chances))
 
 
 def warning_for(frames: Sequence[int], chances: Sequence[float], event: int | None) -> int | None:
@@ -69,21 +67,21 @@ def warning_for(frames: Sequence[int], chances: Sequence[float], event: int | No
     return warning
 
 
-def needs_of(chronicle: Chronicle) -> list[Need]:
-    if (race := chronicle.enemy_race) == "Unknown":
+def needs_of(timeline: GameTimeline) -> list[Need]:
+    if (race := timeline.enemy_race) == "Unknown":
         return []
-    arrivals, targets, needs = _arrivals(chronicle), targets_of(race), []
+    arrivals, targets, needs = _arrivals(timeline), targets_of(race), []
     complete = np.array([arrivals.get(name, np.inf) for name in targets.names])[targets.dangers[:, 1:]].max(1)
     for kind, name in enumerate(("detection", "anti-air")):
         if np.isfinite(needed := complete[targets.dangers[:, 0] == kind].min()):
-            report = [each for each in chronicle.reports if each.frame <= max(needed - HORIZON, 0)][-1]
+            report = [each for each in timeline.reports if each.frame <= max(needed - HORIZON, 0)][-1]
             deadline = (report.deadlines.detection, report.deadlines.anti_air)[kind]
             needs.append(Need(name, int(needed), report.frame, deadline))
     return needs
 
 
-def threats_scene(chronicle: Chronicle, courses: Sequence[Course]) -> Scene:
-    lanes, frames = Lanes(0, chronicle.frame), [report.frame for report in chronicle.reports]
+def threats_scene(timeline: GameTimeline, courses: Sequence[Course]) -> Scene:
+    lanes, frames = Lanes(0, timeline.frame), [report.frame for report in timeline.reports]
     for course in courses:
         name = capital(course.label)
         lanes.add(name, 24, course.outcome)
@@ -99,21 +97,21 @@ def threats_scene(chronicle: Chronicle, courses: Sequence[Course]) -> Scene:
     return lanes.scene
 
 
-def _arrivals(chronicle: Chronicle) -> dict[str, int]:
+def _arrivals(timeline: GameTimeline) -> dict[str, int]:
     """When the enemy first finished each thing, by name. Empty if the truth is not known."""
-    if not chronicle.whole or (race := chronicle.enemy_race) == "Unknown":
+    if not timeline.whole or (race := timeline.enemy_race) == "Unknown":
         return {}
-    frames = arrivals_of(chronicle.rows, 1 - chronicle.setup.player, race)
+    frames = arrivals_of(timeline.rows, 1 - timeline.setup.player, race)
     return {name: int(frames[node]) for name, node in tech_tree(race).index.items() if np.isfinite(frames[node])}
 
 
-def _outcome(chronicle: Chronicle, warned: int | None, arrived: int | None, seen: int | None) -> str:
+def _outcome(timeline: GameTimeline, warned: int | None, arrived: int | None, seen: int | None) -> str:
     if (event := arrived or seen) is None:
-        if not chronicle.whole:
+        if not timeline.whole:
             return "not seen" if warned is None else "warned, not seen"
         if warned is None:
             return "did not come"
-        return "false alarm" if warned + HORIZON <= chronicle.frame else "warned, not come by the end"
+        return "false alarm" if warned + HORIZON <= timeline.frame else "warned, not come by the end"
     if warned is None:
         return "no warning"
     if arrived is None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from comsat.training.evaluation.ledger import Figure
+from comsat.training.evaluation.scores import Figure
 from comsat.views.terminal.console import console, table
 
 

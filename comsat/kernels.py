@@ -1,0 +1,105 @@
+"""Functions compiled by numba, with a cache that is keyed by all that went into them.
+
+numba's own cache looks only at a function's own file, so it serves constants and callees that have changed since,
+and it fails on import where no folder can be written.
+"""
+
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
+
+from comsat.errors import ComsatError
+from comsat.folders import cache_folder
+from comsat.storage import atomic_write
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_ANY_PROCESSOR = "generic", ""  # as `comsat compile` sets it
+_DIGEST_BYTES = 32
+
+
+def kernel(function: _Function, **options: Any) -> _Function:
+    """Compile `function` when it is first called. It releases the GIL, and divides by zero as numpy does."""
+    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    compiled._cache = _Cache(cast(FunctionType, function), options)
+    return cast(_Function, compiled)
+
+
+def kernel_folders() -> list[Path]:
+    """Where kernels are looked for. A new one goes to the first that can be written, or else is not kept."""
+    if chosen := os.environ.get("COMSAT_KERNEL_DIR"):
+        return [Path(chosen)]
+    return [Path(__file__).parent / "__pycache__" / "kernels", cache_folder() / "kernels"]
+
+
+class _Cache(caching.NullCache):
+    def __init__(self, function: FunctionType, options: dict[str, Any]) -> None:
+        self._function, self._options = function, options
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        triple, *processor = context.codegen().magic_tuple()
+        for target in processor, _ANY_PROCESSOR:
+            name = self._file_name(signature, triple, *target)
+            for folder in kernel_folders():
+                with suppress(OSError):
+                    content = (folder / name).read_bytes()
+                    # Damaged machine code would crash the process.
+                    if hashlib.sha256(content[_DIGEST_BYTES:]).digest() == content[:_DIGEST_BYTES]:
+                        rtsys.initialize(context)
+                        return compiler.CompileResult._rebuild(context, *pickle.loads(content[_DIGEST_BYTES:]))
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.library.has_dynamic_globals:
+            return
+        name, content = self._file_name(signature, *result.codegen.magic_tuple()), serialize.dumps(result._reduce())
+        for folder in kernel_folders():
+            with suppress(ComsatError):
+                with atomic_write(folder / name) as file:
+                    file.write(hashlib.sha256(content).digest() + content)
+                return
+
+    def _file_name(self, signature: Any, *target: str) -> str:
+        options = {name: sorted(value) if isinstance(value, set) else value for name, value in self._options.items()}
+        setting = sys.version_info[:2], numba.__version__, np.__version__, target, str(signature), options
+        digest = hashlib.sha256(repr([setting, *_ingredients(self._function, set())]).encode())
+        return f"{self._function.__name__.strip('_')}-{digest.hexdigest()[:24]}.kernel"
+
+
+def _ingredients(value: Any, met: set[FunctionType]) -> Iterator[object]:
+    """A function's code, and that of its callees, with the value of each global that they read."""
+    value = getattr(value, "py_func", getattr(value, "_defn", value))
+    if isinstance(value, FunctionType):
+        if value.__module__.partition(".")[0] not in ("numba", "numpy") and value not in met:
+            met.add(value)
+            yield value.__module__, value.__defaults__
+            for code in _codes(value.__code__):
+                yield code.co_code, code.co_names, [each for each in code.co_consts if not isinstance(each, CodeType)]
+                for name in code.co_names:
+                    yield from _ingredients(value.__globals__.get(name), met)
+    elif isinstance(value, np.ndarray):
+        yield value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from _ingredients(each, met)
+    elif isinstance(value, int | float | str | np.generic | np.dtype):
+        yield value
+    elif isinstance(value, type):
+        yield value.__name__, getattr(value, "_fields", None)
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)

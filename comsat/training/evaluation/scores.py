@@ -1,0 +1,95 @@
+"""Sums kept game by game, since the reports of one game are not independent, and the figures that come of them."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from comsat.storage import Array
+from comsat.training.examples import GameExamples
+
+_RESAMPLES = 1000
+_BINS = 10
+
+# From summed columns, the first of which counts, to the figure and its baseline.
+Formula = Callable[[Array], tuple[Array, Array]]
+
+
+def mean(sums: Array) -> tuple[Array, Array]:
+    return sums[1] / sums[0], sums[2] / sums[0]
+
+
+def ratio(sums: Array) -> tuple[Array, Array]:
+    return sums[1] / np.maximum(sums[2], 1e-12), np.ones_like(sums[0])
+
+
+def root_ratio(sums: Array) -> tuple[Array, Array]:
+    return np.sqrt(ratio(sums)[0]), np.ones_like(sums[0])
+
+
+def skill(sums: Array) -> tuple[Array, Array]:
+    return 1 - ratio(sums)[0], np.zeros_like(sums[0])
+
+
+def calibration_error(sums: Array) -> tuple[Array, Array]:
+    return abs(sums[1:]).sum(0) / sums[0], np.zeros_like(sums[0])
+
+
+class Measure(NamedTuple):
+    part: str
+    name: str
+    baseline: str
+    formula: Formula = mean
+
+
+class Figure(Struct):
+    """`low` and `high` are a 95% interval, from resampling the games."""
+
+    part: str
+    name: str
+    value: float
+    low: float
+    high: float
+    baseline: float
+    baseline_name: str
+    count: int
+    games: int
+
+
+class Scores:
+    def __init__(self) -> None:
+        self._sums: dict[Measure, dict[str, Array]] = defaultdict(dict)
+
+    def add(self, measure: Measure, game: GameExamples, values: Array, baselines: Array | float) -> None:
+        self._add(
+            measure,
+            game,
+            [values.size, values.sum(dtype=float), np.broadcast_to(baselines, values.shape).sum(dtype=float)],
+        )
+
+    def add_calibration(self, part: str, name: str, game: GameExamples, chances: Array, outcome: bool) -> None:
+        gaps = np.bincount(np.minimum(chances * _BINS, _BINS - 1).astype(int), chances - outcome, _BINS)
+        self._add(Measure(part, name, "perfect", calibration_error), game, [len(chances), *gaps])
+
+    def figures(self) -> list[Figure]:
+        parts = list(dict.fromkeys(measure.part for measure in self._sums))
+        filled = sorted(
+            (measure for measure in self._sums if self._sums[measure]), key=lambda measure: parts.index(measure.part)
+        )
+        return [self._figure(measure) for measure in filled]
+
+    def _add(self, measure: Measure, game: GameExamples, sums: list[float]) -> None:
+        games = self._sums[measure]
+        if sums[0]:
+            games[game.digest] = games.get(game.digest, 0) + np.array(sums, float)
+
+    def _figure(self, measure: Measure) -> Figure:
+        sums, random = np.array(list(self._sums[measure].values())), np.random.default_rng(0)
+        resampled = np.array([sums[random.integers(len(sums), size=len(sums))].sum(0) for _ in range(_RESAMPLES)])
+        low, high = np.quantile(measure.formula(resampled.T)[0], [0.025, 0.975]).tolist()
+        value, baseline = map(float, measure.formula(sums.sum(0)))
+        return Figure(
+            measure.part, measure.name, value, low, high, baseline, measure.baseline, int(sums[:, 0].sum()), len(sums)
+        )

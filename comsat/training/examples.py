@@ -1,0 +1,111 @@
+"""One file, boiled down to what training needs. The features come from the agent's own code."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+import msgspec
+import numpy as np
+
+from comsat.features.full_view import BattleSkill, join_views
+from comsat.features.layout import layout_of
+from comsat.features.observer import Observer
+from comsat.features.states import States
+from comsat.game.clock import REPORT_FRAMES
+from comsat.game.fog import setup_of
+from comsat.game.live_units import LiveUnits
+from comsat.game.recording import Recording
+from comsat.game.rows import Rows, of_player
+from comsat.game.rules import Race
+from comsat.game.summary import GameSummary, summarise
+from comsat.game.tech import army_types, arrivals_of
+from comsat.replays.games import Dump, parse_game
+from comsat.storage import Array
+
+UNSEEN_ENEMY = "game in which a Random enemy was never seen"
+
+
+@dataclass
+class GameExamples:
+    """The dictionaries are by player, and hold what the file can tell. Arrays have a row for each report."""
+
+    summary: GameSummary
+    digest: str  # of the file's content
+    armies: dict[int, Array] = field(default_factory=dict)  # true counts of `army_types`
+    vectors: dict[int, Array] = field(default_factory=dict)  # the fog view's features
+    arrivals: dict[int, Array] = field(default_factory=dict)  # when each node of the tech tree was first finished
+    skill: Array | None = None  # player 0's; only a recording of both sides has it
+    weight: float = 1.0
+
+    def race(self, player: int) -> Race:
+        return cast(Race, self.summary.players[player].race)
+
+    @property
+    def winner(self) -> int | None:
+        """None also where the winner was read off the final state."""
+        return self.summary.outcome.winner if self.summary.outcome.independent else None
+
+    @property
+    def number(self) -> int:
+        """As good as random, and the same wherever the file lies."""
+        return int(self.digest[:8], 16)
+
+    def states(self, player: int) -> States:
+        return States(layout_of(self.race(player), self.race(1 - player)), self.vectors[player])
+
+    def full_states(self, player: int) -> States:
+        assert self.skill is not None
+        return join_views(self.states(player), self.states(1 - player), self.skill * (1 - 2 * player))
+
+
+def extract_examples(content: bytes) -> GameExamples:
+    parsed, digest = parse_game(content), hashlib.sha256(content).hexdigest()
+    if isinstance(parsed, Recording):
+        return examples_of_recording(parsed, digest)
+    if not isinstance(parsed, Dump):
+        return GameExamples(parsed, digest)
+    game = GameExamples(
+        GameSummary(**{name: getattr(parsed, name) for name in GameSummary.__dataclass_fields__}), digest
+    )
+    if not parsed.unfit:
+        game.armies = {
+            player: _armies(parsed.rows, parsed.in_step_frames, player, game.race(player)) for player in (0, 1)
+        }
+    return game
+
+
+def examples_of_recording(recording: Recording, digest: str) -> GameExamples:
+    header = recording.header
+    game = GameExamples(summarise(recording), digest)
+    if any(player.race == "Unknown" for player in header.players):
+        return GameExamples(replace(game.summary, unfit=UNSEEN_ENEMY), digest)
+    # The models are each for one race, and a Random enemy's are mixed only in play.
+    known = tuple(msgspec.structs.replace(player, random=False) for player in header.players)
+    recording = replace(recording, header=msgspec.structs.replace(header, players=known))
+    frames = range(0, header.frames + 1, REPORT_FRAMES)
+    chunks = list(zip(frames, recording.rows.split(frames), strict=True))
+
+    for player in (0, 1) if header.view is None else (header.view,):
+        observer, vectors = Observer(setup_of(recording, player)), []
+        for chunk in chunks:
+            observer.update(*chunk)
+            vectors.append(observer.vector())
+        game.vectors[player] = np.stack(vectors)
+        columns = [observer.layout.at[f"count.{unit.name}"] for unit in army_types(observer.race)]
+        game.armies[player] = game.vectors[player][:, columns].clip(0, 255).astype(np.uint8)
+        game.arrivals[player] = arrivals_of(recording.rows, player, observer.race)
+    if header.view is None:
+        skill, values = BattleSkill(), []
+        for chunk in chunks:
+            skill.update(*chunk)
+            values.append(skill.features())
+        game.skill = np.array(values, np.float32)
+    return game
+
+
+def _armies(rows: Rows, last_frame: int, player: int, race: Race) -> Array:
+    live_units, types, counts = LiveUnits(), [unit.id for unit in army_types(race)], []
+    for chunk in rows.split(range(0, last_frame + 1, REPORT_FRAMES)):
+        live_units.update(of_player(chunk.units, player))
+        counts.append(live_units.counts()[types])
+    return np.clip(counts, 0, 255).astype(np.uint8)

@@ -1,0 +1,93 @@
+"""A game as it unfolds, kept at each report's frame: the units, the sight, the scouting and the battles."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from comsat.agent.reports import Report
+from comsat.combat.battles import Battle, BattleFinder
+from comsat.features.observer import Observer
+from comsat.game.clock import REPORT_FRAMES
+from comsat.game.fog import fog_rows
+from comsat.game.header import KnownRace, Setup
+from comsat.game.live_units import LiveUnits
+from comsat.game.rows import DETECTED, GONE, UNIT_ROW, Rows, no_rows, of_player, rows_from_bytes, sorted_by
+from comsat.storage import Array
+
+
+class Moment(NamedTuple):
+    """`own`, `seen` and `enemy` hold each unit's latest row. `enemy` is empty unless the truth is known."""
+
+    frame: int
+    own: Array
+    seen: Array
+    enemy: Array
+    sight: bytes  # the cells of the player's latest row of vision
+
+
+class GameTimeline:
+    """`whole` says that the rows are both players', and so hold the truth.
+
+    `reports` are what the player of `setup` was told, and `full_reports` what the full view would have said instead.
+    """
+
+    def __init__(self, setup: Setup, whole: bool) -> None:
+        self.setup, self.whole, self.frame = setup, whole, 0
+        self.moments: list[Moment] = []
+        self.reports: list[Report] = []
+        self.full_reports: list[Report] = []
+        self.battles: list[Battle] = []
+        self.rows = self._waiting = no_rows(setup.map)
+        self.enemy_race: KnownRace = setup.players[1 - setup.player].race
+        self.features: dict[str, float] = {}  # the latest, under fog
+        self.main_seen: int | None = None
+        # Its own, since a bot's reports hold the features only if the bot asks for them.
+        self._observer = Observer(setup)
+        self._own, self._seen, self._enemy, self._finder = LiveUnits(), LiveUnits(), LiveUnits(), BattleFinder()
+        self._sight = bytes(self.rows.vision.dtype["cells"].itemsize)
+
+    def update(self, frame: int, rows: Rows, reports: list[Report]) -> None:
+        """Take in all rows and reports since the last call, up to `frame`."""
+        rows = rows if self.whole else fog_rows(rows, self.setup.player)
+        self.frame, self.rows = frame, self._joined(self.rows, rows)
+        self.reports += reports
+        due = range(len(self.moments) * REPORT_FRAMES, frame + 1, REPORT_FRAMES)
+        *stretches, self._waiting = self._joined(self._waiting, rows).split([*due, frame])
+        for end, stretch in zip(due, stretches, strict=True):
+            self._keep(end, stretch)
+
+    def finish(self) -> None:
+        if self.moments and self.moments[-1].frame < self.frame:
+            self._keep(self.frame, self._waiting)
+        self.battles += self._finder.finish()
+
+    def first_seen(self, name: str) -> int | None:
+        return int(self.features.get(f"first_seen.{name}", 0)) or None
+
+    def _joined(self, earlier: Rows, later: Rows) -> Rows:
+        tables = [first.tobytes() + second.tobytes() for first, second in zip(earlier, later, strict=True)]
+        return rows_from_bytes(tables, self.setup.map)
+
+    def _keep(self, frame: int, rows: Rows) -> None:
+        player, enemy = self.setup.player, 1 - self.setup.player
+        own, sightings = of_player(rows.units, player), of_player(rows.sightings, enemy)
+        vision = of_player(rows.vision, player)
+        self._own.update(own)
+        self._enemy.update(of_player(rows.units, enemy))
+        self._seen.update(sightings)
+        self._observer.update(frame, rows)
+        states = self._observer.states()
+        self.features, self.enemy_race = states.named(), states.layout.enemy
+        self.main_seen = self.main_seen or int(self.features["looked.main_half"]) or None
+        if len(vision):
+            self._sight = vision["cells"][-1].tobytes()
+        self.moments.append(Moment(frame, self._own.rows, self._seen.rows, self._enemy.rows, self._sight))
+        self.battles += self._finder.update(
+            frame, rows if self.whole else rows._replace(units=_as_seen(own, sightings))
+        )
+
+
+def _as_seen(own: Array, sightings: Array) -> Array:
+    """Both sides' units for the battle finder. An undetected one is left out, since it has no health to read."""
+    readable = sightings.compress(sightings["flags"] & (DETECTED | GONE) != 0)
+    return sorted_by(np.frombuffer(own.tobytes() + readable.tobytes(), UNIT_ROW), "frame")
