@@ -19,12 +19,15 @@ COVERAGE_CELL = 2 * TILE
 # A wall stands up to this far beyond the natural.
 _FRONT_PIXELS = 20 * TILE
 _USUAL_NATURAL_PIXELS = 40 * TILE
+# How much farther a player walks to a natural that has gas, or that is nobody's start.
+_DETOUR_PIXELS = 16 * TILE
+_START_SLACK_PIXELS = 4 * TILE
 
 
 @dataclass(frozen=True, eq=False)
 class Start:
     centre: Point
-    playable: bool  # an observer's start has no resources
+    playable: bool  # an observer's start is not where a base's depot would stand
     natural: Point | None
     distances: Array  # pixels to walk to each tile
     main_cells: Array  # flat indices of the vision cells in which its player would build
@@ -37,6 +40,7 @@ class Atlas:
         self.bases = find_bases(game_map, terrain)
         centres = list(dict.fromkeys(game_map.start_locations))
         distances = list(ground_distances(game_map, terrain, centres)) if centres else []
+        self._mains = _mains(centres, self.bases)
         self.starts = [self._start(terrain, *pair) for pair in zip(centres, distances, strict=True)]
         self.open_cells = walkable_share(game_map, terrain, COVERAGE_CELL // TILE) > 0
         self.open_count = max(int(self.open_cells.sum()), 1)
@@ -44,7 +48,10 @@ class Atlas:
         self.base_cells = np.array([self.cell_of(*base.centre) for base in self.bases], np.intp)
 
     def start_at(self, place: Point | None) -> Start | None:
-        return next((start for start in self.starts if place and _near(start.centre, place)), None)
+        if place is None:
+            return None
+        near = [start for start in self.starts if _apart(start.centre, place) <= BASE_RADIUS]
+        return min(near, key=lambda start: _apart(start.centre, place), default=None)
 
     def walk(self, start: Start, x: int, y: int) -> float:
         """Pixels to walk from a start to a place."""
@@ -67,15 +74,19 @@ class Atlas:
         def walk(base: Base) -> float:
             return float(distances[tile_of(self.map, *base.centre)])
 
-        others = [base for base in self.bases if not any(_near(base.centre, at) for at in self.map.start_locations)]
-        natural = min([base for base in others if base.gas] or others, key=walk, default=None)
+        mains = self._mains.values()
+        others = [base for base in self.bases if _apart(base.centre, centre) > BASE_RADIUS]
+        natural = None
+        if any(base not in mains for base in others):
+            # Another start is only passed over, not ruled out: an observer's may stand right on the natural.
+            natural = min(others, key=lambda base: walk(base) + _DETOUR_PIXELS * ((not base.gas) + (base in mains)))
         rows, columns = self.vision_shape
         watched = np.s_[2 : rows * 4 : 4, 2 : columns * 4 : 4]
         level = terrain.ground_height // 2
         main = (distances[watched] <= _MAIN_RADIUS) & (level[watched] == level[tile_of(self.map, *centre)])
         return Start(
             centre,
-            playable=any(_near(base.centre, centre) for base in self.bases) or not self.bases,
+            playable=centre in self._mains or len(self._mains) < 2,
             natural=natural and natural.centre,
             distances=distances,
             main_cells=np.union1d(np.flatnonzero(main), [self.cell_of(*centre)]),
@@ -98,5 +109,17 @@ def _remembered(game_map: GameMap, neutrals: bytes, *grids: bytes) -> Atlas:
     return Atlas(game_map, Terrain(**arrays, neutrals=np.frombuffer(neutrals, NEUTRAL_ROW)))
 
 
-def _near(one: Point, other: Point) -> bool:
-    return abs(complex(*one) - complex(*other)) <= BASE_RADIUS
+def _mains(starts: list[Point], bases: list[Base]) -> dict[Point, Base]:
+    """The base of each start that is a player's: the start nearest to that base, about as near as the best two are."""
+    claims = []
+    for base in bases if starts else []:
+        gap, start = min((_apart(start, base.centre), start) for start in starts)
+        if gap <= BASE_RADIUS:
+            claims.append((gap, start, base))
+    claims.sort()
+    usual = max((gap for gap, _, _ in claims[:2]), default=0)
+    return {start: base for gap, start, base in reversed(claims) if gap <= usual + _START_SLACK_PIXELS}
+
+
+def _apart(one: Point, other: Point) -> float:
+    return abs(complex(*one) - complex(*other))

@@ -14,6 +14,7 @@ _MINERALS, _GEYSER = (176, 177, 178), 188
 _LEAST_AMOUNT = 200  # smaller patches are there to block a path
 _LEAST_RESOURCES = 4
 _GROUP_PIXELS = 8 * TILE
+_GEYSER_PIXELS = 14 * TILE  # a geyser may lie across the depot from its minerals, as on Lost Temple
 _SEARCH_TILES = 10
 _DEPOT_HEIGHT, _DEPOT_WIDTH = 3, 4
 _CLEARANCE_TILES = 3
@@ -30,15 +31,36 @@ def find_bases(game_map: GameMap, terrain: Terrain) -> list[Base]:
     if not len(resources):
         return []
     places = resources["x"] + 1j * resources["y"].astype(np.float32)
-    count, groups = connected_components(abs(places[:, None] - places) <= _GROUP_PIXELS, directed=False)
+    count, groups = connected_components(_links(places, resources["type"] == _GEYSER), directed=False)
     sites = _depot_sites(game_map, terrain, resources)
+    site_levels, levels = _levels(terrain, sites), _levels(terrain, places)
     bases = []
     for members in (groups == group for group in range(count)):
-        near = sites[abs(sites - places[members].mean()) <= _SEARCH_TILES * TILE]
+        in_reach = abs(sites - places[members].mean()) <= _SEARCH_TILES * TILE
+        # A site behind the minerals may be nearer to them, but up a cliff.
+        level = in_reach & np.isin(site_levels, levels[members])
+        near = sites[level if level.any() else in_reach]
         if members.sum() >= _LEAST_RESOURCES and len(near):
             best = near[abs(near[:, None] - places[members]).sum(1).argmin()]
             bases.append(Base((int(best.real), int(best.imag)), _GEYSER in resources["type"][members]))
     return bases
+
+
+def _links(places: Array, is_geyser: Array) -> Array:
+    """Which resources belong together: those that lie close, and each geyser with its nearest mineral patch."""
+    apart = abs(places[:, None] - places)
+    links: Array = apart <= _GROUP_PIXELS
+    for geyser in np.flatnonzero(is_geyser):
+        to_minerals = np.where(is_geyser, np.inf, apart[geyser])
+        links[geyser, to_minerals.argmin()] |= to_minerals.min() <= _GEYSER_PIXELS
+    return links
+
+
+def _levels(terrain: Terrain, places: Array) -> Array:
+    """Low, high or very high ground, for each x + iy."""
+    height, width = terrain.ground_height.shape
+    rows, columns = (np.clip(at // TILE, 0, size - 1) for at, size in ((places.imag, height), (places.real, width)))
+    return terrain.ground_height[rows.astype(int), columns.astype(int)] // 2
 
 
 def _depot_sites(game_map: GameMap, terrain: Terrain, resources: Array) -> Array:
