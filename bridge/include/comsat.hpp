@@ -26,6 +26,7 @@ struct Options {
     int samples = 0;                  ///< how many Advice::army_samples to draw, up to 64
     std::vector<Build> repertoire{};  ///< the builds for Response::build to choose among, up to 64
     bool remember = true;             ///< read and write this opponent's history
+    std::string facts{};              ///< the text of a TOML file of the bot's own facts, or empty
 };
 
 // The fields below are the keys of docs/reports.md. Units have the names that BWAPI::UnitType::getName gives.
@@ -53,6 +54,31 @@ struct Threat {
 struct Deadlines {
     std::optional<int> detection;
     std::optional<int> anti_air;
+};
+
+/// An upgrade or a spell that changes a fight.
+struct ResearchThreat {
+    std::string name;        ///< as BWAPI::UpgradeType::getName or BWAPI::TechType::getName gives it
+    double probability = 0;  ///< that it is finished within 2,880 frames, or is already
+    std::optional<int> earliest_frame;
+    std::optional<int> likely_frame;
+};
+
+/// The enemy's next attack on the bot's base.
+struct Attack {
+    double probability = 0;  ///< that one is under way within 1,440 frames
+    std::optional<int> likely_frame;
+    double value = 0;  ///< the likely cost of the attacking units, in minerals and gas, if it comes
+};
+
+struct Need {
+    double probability = 0;  ///< that an attacker which calls for it is finished within 2,880 frames, or is already
+    std::optional<int> likely_frame;
+};
+
+struct Needs {
+    Need detection;
+    Need anti_air;
 };
 
 /// What to play.
@@ -88,6 +114,12 @@ struct Advice {
     std::vector<std::map<std::string, int>> army_samples;
     std::vector<Candidate> archetypes;  ///< likeliest first
     std::map<std::string, double> features;
+    // An older agent leaves these empty.
+    std::map<std::string, double> facts{};              ///< the probability of each, such as "early_pool"
+    std::map<std::string, std::string> fact_reasons{};  ///< by the fact's name; not every fact has one
+    Attack attack{};
+    std::vector<ResearchThreat> research{};
+    Needs needs{};
 };
 
 /// Tells `comsat serve` what the bot sees, and keeps its latest advice. One Bridge serves any number of games.

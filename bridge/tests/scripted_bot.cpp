@@ -23,10 +23,14 @@ WRITTEN_AS(WinFactor, name, text, weight)
 WRITTEN_AS(Candidate, id, name, probability)
 WRITTEN_AS(Threat, unit, probability, earliest_frame, likely_frame)
 WRITTEN_AS(Deadlines, detection, anti_air)
+WRITTEN_AS(ResearchThreat, name, probability, earliest_frame, likely_frame)
+WRITTEN_AS(Attack, probability, likely_frame, value)
+WRITTEN_AS(Need, probability, likely_frame)
+WRITTEN_AS(Needs, detection, anti_air)
 WRITTEN_AS(Response, opening, name, win_rate, low, high, games, decisive, reason, army, army_reason, build,
            build_reason)
 WRITTEN_AS(Advice, player, frame, view, win_probability, win_factors, openings, reason, unfamiliar, response, threats,
-           deadlines, army, army_samples, archetypes, features)
+           deadlines, army, army_samples, archetypes, features, facts, fact_reasons, attack, research, needs)
 
 }  // namespace comsat
 
@@ -40,6 +44,7 @@ comsat::Options readOptions(const Json& given) {
     options.features = given.value("features", options.features);
     options.samples = given.value("samples", options.samples);
     options.remember = given.value("remember", options.remember);
+    options.facts = given.value("facts", options.facts);
     for (const Json& build : given.value("repertoire", Json::array())) {
         options.repertoire.push_back({build.at("name"), build.value("opening", "")});
     }

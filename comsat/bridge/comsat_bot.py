@@ -388,9 +388,10 @@ def _guarded(method):
 class Bridge:
     """Tells `comsat serve` what the bot sees, and keeps its latest `advice`, its `response` and any `problem`."""
 
-    def __init__(self, address=None, features=False, samples=0, repertoire=(), remember=True):
+    def __init__(self, address=None, features=False, samples=0, repertoire=(), remember=True, facts=""):
         self._address, self.advice, self.response, self.problem = address, None, None, ""
         self._options = {"features": features, "samples": samples, "repertoire": repertoire, "remember": remember}
+        self._options.update({"facts": facts} if facts else {})
         self._link = self._view = self._adapter = None
 
     @_guarded

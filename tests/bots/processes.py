@@ -12,6 +12,16 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 PATIENCE = 120_000  # milliseconds; only a hang uses them up
 COMSAT = [sys.executable, "-m", "comsat"]
+_NO_CHANCE = {"probability": 0, "likely_frame": None}
+# What C++ has where a report has no key.
+ABSENT = {
+    "features": {},
+    "facts": {},
+    "fact_reasons": {},
+    "attack": _NO_CHANCE | {"value": 0},
+    "research": [],
+    "needs": {"detection": _NO_CHANCE, "anti_air": _NO_CHANCE},
+}
 
 
 def free_address():
@@ -47,10 +57,7 @@ class Bot:
     def do(self, verb, **details):
         print(json.dumps({"do": verb, **details}), file=self.process.stdin, flush=True)
         answer = json.loads(read_line(self.process))
-        # C++ has an empty map where JSON has no key.
-        self.reports += [
-            {key: it for key, it in report.items() if key != "features" or it} for report in answer["reports"]
-        ]
+        self.reports += [ABSENT | report for report in answer["reports"]]
         self.response, self.problem = answer["response"], answer["problem"]
         return answer["result"]
 
@@ -110,4 +117,4 @@ def replay_reports(path, player, *options):
     """What `comsat replay` says of the game now."""
     command = [*COMSAT, "replay", path, "--player", str(player), "--json", *options]
     lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
-    return [{key: value for key, value in json.loads(line).items() if key != "file"} for line in lines]
+    return [ABSENT | {key: value for key, value in json.loads(line).items() if key != "file"} for line in lines]

@@ -5,10 +5,21 @@ import socket
 
 import pytest
 
-from tests.bots.processes import PATIENCE, free_address
+from tests.bots.fixtures import PROGRAMS
+from tests.bots.processes import ABSENT, PATIENCE, free_address
 from tests.bots.script import Script
 
 REPERTOIRE = [{"name": "FD", "opening": "T.factory.expand"}, {"name": "벙커링"}]
+READING = {
+    "facts": {"early_pool": 0.91, "nine_pool": 0.07, "one_base": 0.6, "proxy": 0.0},
+    "fact_reasons": {"early_pool": "pool finished by 1:52"},
+    "attack": {"probability": 0.84, "likely_frame": 3400, "value": 150},
+    "research": [{"name": "Metabolic_Boost", "probability": 0.2, "earliest_frame": 4900, "likely_frame": None}],
+    "needs": {
+        "detection": {"probability": 0.01, "likely_frame": None},
+        "anti_air": {"probability": 0.5, "likely_frame": 9000},
+    },
+}
 
 
 @pytest.fixture
@@ -22,12 +33,38 @@ def error(code):
     return {"type": "error", "code": code, "message": "as the test asked"}
 
 
-def test_options_are_sent(new_bot, tape, game):
-    options = {"features": True, "samples": 3, "repertoire": REPERTOIRE, "remember": False}
+@pytest.mark.parametrize("facts", [{}, {"facts": '# 두 게이트\r\n[rush]\ntext = "a \\"rush\\""\n'}])
+def test_options_are_sent(new_bot, tape, game, facts):
+    options = {"features": True, "samples": 3, "repertoire": REPERTOIRE, "remember": False} | facts
     bot = new_bot(address=tape.address, **options)
     bot.start(game)
     assert bot.wait()
     assert tape.messages[0]["options"] == options
+
+
+@pytest.mark.parametrize(
+    ("sent", "lines"),
+    [
+        (
+            READING,
+            [
+                "early_pool 91%: pool finished by 1:52",
+                "one_base 60%",
+                "Attack within a minute 84%, likely at 2:23, worth 150",
+            ],
+        ),
+        ({}, []),
+    ],
+    ids=["sent", "from an older agent"],
+)
+def test_facts_the_attack_research_and_needs_arrive(new_bot, tape, game, sent, lines):
+    tape.replies[1] = {"reports": [{"frame": 0} | sent]}
+    bot = new_bot(address=tape.address)
+    bot.start(game)
+    bot.play(0, PATIENCE)
+    assert {key: bot.reports[0][key] for key in ABSENT} == ABSENT | sent
+    if PROGRAMS:
+        assert bot.do("draw")[2:-1] == lines
 
 
 def test_the_environment_gives_the_address_unless_the_bot_does(new_bot, tape, game):

@@ -90,6 +90,33 @@ private:
         take("anti_air", deadlines.anti_air);
     }
 
+    static void read(const Json& json, ResearchThreat& research) {
+        const Fields take(json);
+        take("name", research.name);
+        take("probability", research.probability);
+        take("earliest_frame", research.earliest_frame);
+        take("likely_frame", research.likely_frame);
+    }
+
+    static void read(const Json& json, Attack& attack) {
+        const Fields take(json);
+        take("probability", attack.probability);
+        take("likely_frame", attack.likely_frame);
+        take("value", attack.value);
+    }
+
+    static void read(const Json& json, Need& need) {
+        const Fields take(json);
+        take("probability", need.probability);
+        take("likely_frame", need.likely_frame);
+    }
+
+    static void read(const Json& json, Needs& needs) {
+        const Fields take(json);
+        take("detection", needs.detection);
+        take("anti_air", needs.anti_air);
+    }
+
     static void read(const Json& json, Response& response) {
         const Fields take(json);
         take("opening", response.opening);
@@ -127,6 +154,11 @@ Advice parseReport(const Json& report) {
     take("army_samples", advice.army_samples);
     take("archetypes", advice.archetypes);
     take("features", advice.features);
+    take("facts", advice.facts);
+    take("fact_reasons", advice.fact_reasons);
+    take("attack", advice.attack);
+    take("research", advice.research);
+    take("needs", advice.needs);
     return advice;
 }
 
@@ -138,10 +170,11 @@ Message startMessage(const std::string& game, const Setup& setup, const Options&
         repertoire.push_back(Json::object({{"name", build.name}}));
         if (!build.opening.empty()) repertoire.back()["opening"] = build.opening;
     }
-    const Json wanted{{"features", options.features},
-                      {"samples", options.samples},
-                      {"repertoire", repertoire},
-                      {"remember", options.remember}};
+    Json wanted{{"features", options.features},
+                {"samples", options.samples},
+                {"repertoire", repertoire},
+                {"remember", options.remember}};
+    if (!options.facts.empty()) wanted["facts"] = options.facts;
     Message parts = message("start", game,
                             {{"player", setup.player},
                              {"players", Json::array({toJson(setup.players[0]), toJson(setup.players[1])})},

@@ -7,6 +7,7 @@ namespace comsat::detail {
 namespace {
 
 constexpr std::size_t kListed = 3;
+constexpr double kFactShownFrom = 0.3;
 // What fits across the screen; BWAPI's own buffer holds little more.
 constexpr std::size_t kLineBytes = 110;
 
@@ -23,12 +24,34 @@ std::string unitLabel(const std::string& name) {
     return label;
 }
 
+void appendFacts(const Advice& advice, std::vector<std::string>& lines) {
+    std::vector<std::pair<std::string, double>> facts(advice.facts.begin(), advice.facts.end());
+    std::stable_sort(facts.begin(), facts.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+    facts.resize(std::min(kListed, facts.size()));
+    for (const auto& [name, probability] : facts) {
+        if (probability < kFactShownFrom) break;
+        std::string& line = lines.emplace_back(name + " " + percent(probability));
+        if (const auto reason = advice.fact_reasons.find(name); reason != advice.fact_reasons.end()) {
+            line += ": " + reason->second;
+        }
+    }
+}
+
+void appendAttack(const Attack& attack, std::vector<std::string>& lines) {
+    if (attack.probability <= 0) return;
+    std::string& line = lines.emplace_back("Attack within a minute " + percent(attack.probability));
+    if (attack.likely_frame) line += ", likely at " + gameTime(*attack.likely_frame);
+    line += ", worth " + std::to_string(std::lround(attack.value));
+}
+
 void appendAdvice(const Advice& advice, std::vector<std::string>& lines) {
     lines.push_back("Comsat at " + gameTime(advice.frame) + ": " + percent(advice.win_probability) + " to win");
     for (std::size_t rank = 0; rank < std::min(kListed, advice.openings.size()); ++rank) {
         lines.push_back("  " + percent(advice.openings[rank].probability) + " " + advice.openings[rank].name);
     }
     lines.push_back("  " + advice.reason + (advice.unfamiliar ? " (unfamiliar)" : ""));
+    appendFacts(advice, lines);
+    appendAttack(advice.attack, lines);
 
     // Those that can still be prepared for.
     std::size_t listed = 0;
