@@ -35,6 +35,12 @@ def kernel(function: _Function, **options: Any) -> _Function:
     return cast(_Function, compiled)
 
 
+@numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)
+def clip(value: Any, low: Any, high: Any) -> Any:
+    """For kernels. numba's own `min` and `max` take long to compile."""
+    return low if value < low else high if value > high else value
+
+
 def kernel_folders() -> list[Path]:
     """Where kernels are looked for. A new one goes to the first that can be written, or else is not kept."""
     if chosen := os.environ.get("COMSAT_KERNEL_DIR"):

@@ -93,7 +93,7 @@ class Agent:
 
     def past_game(self, game: str, winner: int | None) -> PastGame:
         """This game, for the opponent's history."""
-        dates = self._observer.scouting.dates
+        dates = self._observer.scouting.start_times
         finished_by = {}
         if dates:
             targets = targets_of(dates.race)
@@ -158,7 +158,7 @@ class Agent:
         self._army_advice = advise_army(
             self._model.counters,
             self._observer.race,
-            own_state.unit_counts.by_type.alive,
+            own_state.unit_counts.alive,
             enemy.counts,
             mineral_rate,
             gas_rate,

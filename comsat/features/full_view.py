@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from comsat.combat.battles import BattleFinder
-from comsat.combat.score import score_battle
 from comsat.errors import ComsatError
+from comsat.features.battle_skill import BattleSkill
 from comsat.features.layout import Layout, layout_of
 from comsat.features.observer import Observer
 from comsat.features.own_state import OwnState
@@ -15,23 +14,6 @@ from comsat.maps.atlas import atlas_of
 from comsat.storage import Array
 
 
-class BattleSkill:
-    """Erickson's micro skill: how much better than a script player 0 has done in the battles that are over."""
-
-    def __init__(self) -> None:
-        self._finder = BattleFinder()
-        self._sum = 0.0
-        self._battles = 0
-
-    def update(self, frame: int, rows: Rows) -> None:
-        for score in map(score_battle, self._finder.update(frame, rows)):
-            self._sum += score.real - score.baseline
-            self._battles += 1
-
-    def features(self) -> list[float]:
-        return [self._sum, self._sum / max(self._battles, 1)]
-
-
 class FullObserver(Observer):
     """Scouting works as under fog, but with the whole map and every enemy unit always in sight."""
 
@@ -40,8 +22,8 @@ class FullObserver(Observer):
         enemy = setup.players[1 - setup.player]
         if enemy.race == "Unknown":
             raise ComsatError("in the full view, neither race can be Unknown")
-        self._enemy = OwnState(enemy.race, atlas_of(setup.map, setup.terrain), enemy.start)
-        self._skill = BattleSkill()
+        self._enemy = OwnState(enemy.race, 1 - setup.player, atlas_of(setup.map, setup.terrain), enemy.start)
+        self._skill = BattleSkill(setup.player)
 
     @property
     def layout(self) -> Layout:
@@ -49,10 +31,8 @@ class FullObserver(Observer):
 
     def update(self, frame: int, rows: Rows) -> None:
         self._skill.update(frame, rows)
-        units, economy, research = (
-            of_player(table, 1 - self.player) for table in (rows.units, rows.economy, rows.research)
-        )
-        self._enemy.update(frame, units, economy, research)
+        self._enemy.update(frame, rows)
+        units, research = (of_player(table, 1 - self.player) for table in (rows.units, rows.research))
         sightings, revealed = units.copy(), research.compress(research["state"] == FINISHED)
         sightings["flags"] |= SEEN | DETECTED
         revealed["state"] = REVEALED
@@ -62,11 +42,11 @@ class FullObserver(Observer):
         super().update(frame, rows._replace(sightings=sightings, research=known, vision=vision))
 
     def vector(self) -> Array:
-        skill = np.multiply(self._skill.features(), 1 - 2 * self.player)
-        return np.concatenate([super().vector(), self._enemy.features(), skill], dtype=np.float32)
+        parts = self._enemy.number_values(), *self._enemy.block_values(), self._skill.number_values()
+        return np.concatenate([super().vector(), *parts], dtype=np.float32)
 
 
 def join_views(own: States, enemy: States, skill: Array) -> States:
     """Both players' fog states as one's full states. Scouting stays the fog's, which spares training a pass."""
-    parts = own.vectors, enemy.block("standing"), enemy.block("count"), skill
+    parts = own.vectors, enemy.block("own"), skill
     return States(layout_of(own.layout.own, enemy.layout.own, True), np.concatenate(parts, 1, dtype=np.float32))

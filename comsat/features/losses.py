@@ -1,8 +1,8 @@
-"""What a set of units is worth, and what has been lost, counted alike for one's own and for the enemy's."""
+"""What each type is worth, and what has been lost, counted alike for one's own units and for the enemy's."""
 
 import numpy as np
 
-from comsat.game.rows import COMPLETED, GONE, HALLUCINATION
+from comsat.game.rows import COMPLETED, GONE, HALLUCINATION, for_kernel
 from comsat.game.rules import (
     CANONICAL,
     COCOON,
@@ -14,7 +14,9 @@ from comsat.game.rules import (
     WORKERS,
     by_type,
     type_id,
+    type_ids,
 )
+from comsat.kernels import kernel
 from comsat.storage import Array
 
 IS_WORKER = by_type(lambda unit: unit.id in WORKERS.values(), bool)
@@ -23,46 +25,47 @@ IS_ARMY = by_type(lambda unit: unit.supply > 0 and unit.id != type_id("Nuclear_M
 ARMY_VALUE = (VALUE * IS_ARMY).astype(float)
 # A unit that is morphing is still part of the army.
 ARMY_VALUE[[COCOON, LURKER_EGG]] = VALUE[[type_id("Guardian"), type_id("Lurker")]]
-# Workers, army value and building value, from counts by type.
-TOTALS = np.stack([IS_WORKER, ARMY_VALUE, VALUE * IS_BUILDING]).astype(float)
 
-_LOSS_TOTALS = np.stack([VALUE, IS_WORKER, VALUE * IS_BUILDING]).astype(float)
 _HALF_LIFE_FRAMES = 1440
-_USED_UP_BY = {
-    type_id(source): type_id(product)
-    for source, product in (("Drone", "Extractor"), ("High_Templar", "Archon"), ("Dark_Templar", "Dark_Archon"))
-}
+# What a unit becomes when it is gone without being lost.
+_USED_UP_BY = np.full(TYPE_IDS, -1)
+_USED_UP_BY[list(type_ids("Drone High_Templar Dark_Templar"))] = type_ids("Extractor Archon Dark_Archon")
 _MERGE_FRAMES = 2
+_LOSS_TOTALS = np.stack([VALUE, IS_WORKER, VALUE * IS_BUILDING]).astype(float)
 
 
 class Losses:
-    """The units that a table of rows shows to have died."""
+    """The units of one player that a table of rows shows to have died."""
 
-    def __init__(self) -> None:
+    def __init__(self, player: int) -> None:
         self.counts = np.zeros(TYPE_IDS)
-        self._totals = [0.0, 0.0, 0.0]
-        self._lately = 0.0
+        self.value = self.value_lately = self.workers = self.building_value = 0.0
+        self._player = player
 
     def update(self, rows: Array, frames_passed: int) -> None:
-        self._lately *= 0.5 ** (frames_passed / _HALF_LIFE_FRAMES)
-        gone = np.flatnonzero(rows["flags"] & (GONE | HALLUCINATION) == GONE)
-        if not len(gone):
-            return
-        for frame, _, _, type_, *_, flags in rows.take(gone).tolist():
-            # What was cancelled is mostly refunded.
-            if flags & COMPLETED and type_ != LARVA and not _used_up(rows, frame, type_):
-                self.counts[CANONICAL[type_]] += 1
-        before, self._totals = self._totals[0], (_LOSS_TOTALS @ self.counts).tolist()
-        self._lately += self._totals[0] - before
-
-    def features(self) -> tuple[float, float, float, float]:
-        """Value in all, value lately, workers, and the value of buildings."""
-        value, workers, buildings = self._totals
-        return value, self._lately, workers, buildings
+        self.value_lately *= 0.5 ** (frames_passed / _HALF_LIFE_FRAMES)
+        if _count_deaths(for_kernel(rows), self._player, self.counts):
+            before = self.value
+            self.value, self.workers, self.building_value = _LOSS_TOTALS.dot(self.counts).tolist()
+            self.value_lately += self.value - before
 
 
-def _used_up(rows: Array, frame: int, type_: int) -> bool:
-    if type_ not in _USED_UP_BY:
-        return False
-    products = rows["frame"][rows["type"] == _USED_UP_BY[type_]]
-    return bool(len(products)) and bool((abs(products - frame) <= _MERGE_FRAMES).any())
+@kernel
+def _count_deaths(rows: Array, player: int, counts: Array) -> bool:
+    any_died = False
+    for at in range(len(rows)):
+        row = rows[at]
+        # What was cancelled is mostly refunded.
+        if row["flags"] & (GONE | HALLUCINATION | COMPLETED) != GONE | COMPLETED:
+            continue
+        died, product = row["player"] == player and row["type"] != LARVA, _USED_UP_BY[row["type"]]
+        for step in (-1, 1):
+            near = at
+            while died and product >= 0 and 0 <= near < len(rows):
+                if (rows[near]["frame"] - row["frame"]) * step > _MERGE_FRAMES:
+                    break
+                died = rows[near]["player"] != player or rows[near]["type"] != product
+                near += step
+        counts[CANONICAL[row["type"]]] += died
+        any_died |= died
+    return any_died

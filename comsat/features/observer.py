@@ -8,7 +8,7 @@ from comsat.features.own_state import OwnState
 from comsat.features.scouting import Scouting
 from comsat.features.states import States
 from comsat.game.header import Setup
-from comsat.game.rows import Rows, of_player
+from comsat.game.rows import Rows
 from comsat.maps.atlas import atlas_of
 from comsat.storage import Array
 
@@ -24,7 +24,7 @@ class Observer:
         self.player = setup.player
         self.race = own.race
         self.frame = 0
-        self.own_state = OwnState(own.race, atlas, own.start)
+        self.own_state = OwnState(own.race, setup.player, atlas, own.start)
         self.scouting = Scouting(setup, atlas)
 
     @property
@@ -34,14 +34,14 @@ class Observer:
     def update(self, frame: int, rows: Rows) -> None:
         """Take in the rows since the last call. What is made of them depends on the steps, so these are fixed."""
         self.frame = frame
-        own, enemy = self.player, 1 - self.player
-        self.own_state.update(frame, *(of_player(table, own) for table in (rows.units, rows.economy, rows.research)))
-        self.scouting.update(
-            frame, of_player(rows.sightings, enemy), of_player(rows.research, enemy), of_player(rows.vision, own)
-        )
+        self.own_state.update(frame, rows)
+        self.scouting.update(frame, rows)
 
     def vector(self) -> Array:
-        return np.concatenate([[self.frame], self.own_state.features(), *self.scouting.features()], dtype=np.float32)
+        numbers = [self.frame, *self.own_state.number_values()]
+        parts = numbers, *self.own_state.block_values(), self.scouting.number_values()
+        known = self.scouting.block_values() if self.scouting.start_times else ()
+        return np.concatenate([*parts, *known], dtype=np.float32)
 
     def states(self) -> States:
         return States(self.layout, self.vector()[None])

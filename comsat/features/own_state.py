@@ -2,14 +2,16 @@
 
 from collections import deque
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
-from comsat.features.losses import ARMY_VALUE, TOTALS, Losses
-from comsat.features.unit_counts import UnitCounts
+from comsat.features.declaration import Tracker, feature, type_names
+from comsat.features.losses import Losses
+from comsat.features.unit_counts import Totals, UnitCounts
 from comsat.game.header import Point
-from comsat.game.rows import FINISHED, SAMPLE_FRAMES
-from comsat.game.rules import LARVA, Race, by_type
+from comsat.game.rows import FINISHED, SAMPLE_FRAMES, Rows
+from comsat.game.rules import Race
 from comsat.game.tech import tech_tree
 from comsat.maps.atlas import Atlas
 from comsat.storage import Array
@@ -20,77 +22,202 @@ _RATE_SAMPLES = 15
 _TREND_REPORTS = 12
 _POTENTIAL_FRAMES = 2500
 _WORKER_VALUE = 50
-# A hatchery never trains, so a waiting larva stands for idle Zerg production.
-_PRODUCES = by_type(
-    lambda unit: unit.id == LARVA or (unit.building and "produces" in unit.traits and unit.race != "Zerg"), float
-)
 
 
-class OwnState:
-    def __init__(self, race: Race, atlas: Atlas, start: Point | None) -> None:
-        self.unit_counts = UnitCounts(atlas, start)
+class _Economy(NamedTuple):
+    frame: int = 0
+    player: int = 0
+    minerals: int = 0
+    gas: int = 0
+    minerals_gathered: int = 0
+    gas_gathered: int = 0
+    supply_used: int = 0
+    supply_total: int = 0
+
+
+class OwnState(Tracker):
+    """What the player has. In the full view, each also comes for the other player, after `enemy.`."""
+
+    def __init__(self, race: Race, player: int, atlas: Atlas, start: Point | None) -> None:
+        self.unit_counts = UnitCounts(player, atlas, start)
         self.research: dict[tuple[int, int], int] = {}  # the finished level of each (kind, id)
+        self._player, self._open_cells = player, atlas.open_count
         self._types = np.array(tech_tree(race).types)
-        self._losses = Losses()
+        self._losses = Losses(player)
         self._frame = 0
-        self._totals: deque[list[float]] = deque(maxlen=_TREND_REPORTS + 1)
-        self._economy: deque[tuple[int, ...]] = deque([(0,) * 8], _RATE_SAMPLES + 1)
+        self._past: deque[Totals] = deque(maxlen=_TREND_REPORTS + 1)
+        self._economy = deque([_Economy()], _RATE_SAMPLES + 1)
+        self._rates = 0.0, 0.0
         self._economy_samples = self._unspent_sum = self._blocked_frames = 0
 
-    def update(self, frame: int, units: Array, economy: Array, research: Array) -> None:
-        """Take in this player's own rows up to `frame`."""
-        self.unit_counts.update(frame, units)
-        self._totals.append((TOTALS @ self.unit_counts.by_type.alive).tolist())
-        self._losses.update(units, frame - self._frame)
+    def update(self, frame: int, rows: Rows) -> None:
+        """Take in this player's part of the rows up to `frame`."""
+        self.unit_counts.update(frame, rows.units)
+        self._past.append(self.unit_counts.totals)
+        self._losses.update(rows.units, frame - self._frame)
         self._frame = frame
-        for row in economy.tolist():
-            _, _, minerals, gas, _, _, used, total = row
+        for row in [_Economy._make(row) for row in rows.economy.tolist() if row[1] == self._player]:
             self._economy.append(row)
             self._economy_samples += 1
-            self._unspent_sum += minerals + gas
-            if total < MAX_SUPPLY and total - used < _LEAST_UNIT_SUPPLY and used:
+            self._unspent_sum += row.minerals + row.gas
+            if row.supply_used and row.supply_total < min(MAX_SUPPLY, row.supply_used + _LEAST_UNIT_SUPPLY):
                 self._blocked_frames += SAMPLE_FRAMES
-        for _, _, kind, id_, level, state in research.tolist():
-            if state == FINISHED:
+        now, then = self._economy[-1], self._economy[min(1, len(self._economy) - 1)]
+        span = max(now.frame - then.frame, 1)
+        self._rates = (
+            (now.minerals_gathered - then.minerals_gathered) / span,
+            (now.gas_gathered - then.gas_gathered) / span,
+        )
+        for _, player, kind, id_, level, state in rows.research.tolist():
+            if player == self._player and state == FINISHED:
                 self.research[kind, id_] = max(level, 1)
 
-    def features(self) -> list[float]:
-        """The values of `layout.STANDING`, then the count of each type."""
-        held, units = self.unit_counts, self.unit_counts.by_type
-        now, _, minerals, gas, all_minerals, all_gas, used, total = self._economy[-1]
-        then, _, _, _, old_minerals, old_gas, _, _ = self._economy[min(1, len(self._economy) - 1)]
-        span = max(now - then, 1)
-        workers, army_value, building_value = self._totals[-1]
-        old_workers = self._totals[0][0]
-        value, old_value = (
-            _WORKER_VALUE * count + army + built for count, army, built in (self._totals[-1], self._totals[0])
-        )
-        mineral_rate, gas_rate = (all_minerals - old_minerals) / span, (all_gas - old_gas) / span
-        return [
-            (all_minerals + all_gas) / now if now else 0.0,
-            minerals + gas,
-            self._unspent_sum / max(self._economy_samples, 1),
-            minerals,
-            gas,
-            mineral_rate,
-            gas_rate,
-            used,
-            total,
-            held.coverage,
-            self._blocked_frames,
-            float(_PRODUCES @ units.idle),
-            float(units.queued.sum()),
-            workers,
-            held.bases,
-            army_value,
-            building_value,
-            sum(self.research.values()),
-            float(ARMY_VALUE @ units.pixels_away) / max(army_value, 1),
-            *self._losses.features(),
-            value,
-            army_value + (minerals + gas) / 2 + _POTENTIAL_FRAMES * (mineral_rate + gas_rate),
-            log((value + 1000) / (old_value + 1000)),
-            log((workers + 10) / (old_workers + 10)),
-            held.young_bases,
-            *units.alive[self._types].tolist(),
-        ]
+    @feature(typical=2)
+    def income(self) -> float:
+        """All that was gathered, for each frame so far."""
+        now = self._economy[-1]
+        return (now.minerals_gathered + now.gas_gathered) / now.frame if now.frame else 0.0
+
+    @feature()
+    def unspent(self) -> float:
+        """Minerals and gas in the bank."""
+        return self.minerals() + self.gas()
+
+    @feature()
+    def mean_unspent(self) -> float:
+        """The mean of `unspent` so far."""
+        return self._unspent_sum / max(self._economy_samples, 1)
+
+    @feature()
+    def minerals(self) -> float:
+        """In the bank."""
+        return self._economy[-1].minerals
+
+    @feature()
+    def gas(self) -> float:
+        """In the bank."""
+        return self._economy[-1].gas
+
+    @feature(typical=1.5)
+    def mineral_rate(self) -> float:
+        """Gathered for each frame, over the last 720."""
+        return self._rates[0]
+
+    @feature(typical=0.5)
+    def gas_rate(self) -> float:
+        """Gathered for each frame, over the last 720."""
+        return self._rates[1]
+
+    @feature(typical=200)
+    def supply_used(self) -> float:
+        """Doubled, as BWAPI gives it."""
+        return self._economy[-1].supply_used
+
+    @feature()
+    def supply_total(self) -> float:
+        """Doubled, as BWAPI gives it."""
+        return self._economy[-1].supply_total
+
+    @feature(typical=0.03)
+    def coverage(self) -> float:
+        """The share of the walkable cells of 2 by 2 tiles that hold one of the player's units."""
+        return self.unit_counts.totals.cells / self._open_cells
+
+    @feature()
+    def supply_blocked(self) -> float:
+        """Frames so far with no room for a unit. A maxed army does not count."""
+        return self._blocked_frames
+
+    @feature()
+    def idle_production(self) -> float:
+        """Finished, landed production buildings that do nothing; for Zerg, waiting larvae."""
+        return self.unit_counts.totals.idle_production
+
+    @feature()
+    def queued(self) -> float:
+        """Units waiting behind the one in training."""
+        return self.unit_counts.totals.queued
+
+    @feature(typical=40)
+    def workers(self) -> float:
+        """A count."""
+        return self.unit_counts.totals.workers
+
+    @feature(typical=3)
+    def bases(self) -> float:
+        """Depots, with those that stand together counted once."""
+        return self.unit_counts.totals.bases
+
+    @feature(typical=4000)
+    def army_value(self) -> float:
+        """Unfinished units, cocoons and lurker eggs included."""
+        return self.unit_counts.totals.army_value
+
+    @feature(typical=4000)
+    def building_value(self) -> float:
+        """Unfinished buildings included."""
+        return self.unit_counts.totals.building_value
+
+    @feature(typical=6)
+    def upgrades(self) -> float:
+        """Finished levels of upgrades, and techs."""
+        return sum(self.research.values())
+
+    @feature(typical=1500)
+    def army_reach(self) -> float:
+        """The army's mean distance from home in pixels, by value."""
+        return self.unit_counts.totals.army_pixels / max(self.army_value(), 1)
+
+    @feature(typical=8000)
+    def lost(self) -> float:
+        """The value lost so far."""
+        return self._losses.value
+
+    @feature(typical=1000)
+    def lost_lately(self) -> float:
+        """The same, halving every 1,440 frames."""
+        return self._losses.value_lately
+
+    @feature(typical=15)
+    def lost_workers(self) -> float:
+        """A count."""
+        return self._losses.workers
+
+    @feature()
+    def lost_buildings(self) -> float:
+        """Their value."""
+        return self._losses.building_value
+
+    @feature()
+    def total_value(self) -> float:
+        """Of the army, buildings and workers."""
+        return _value_of(self._past[-1])
+
+    @feature()
+    def potential(self) -> float:
+        """The army's value, half the bank, and 2,500 frames of mining."""
+        return self.army_value() + self.unspent() / 2 + _POTENTIAL_FRAMES * sum(self._rates)
+
+    @feature()
+    def value_trend(self) -> float:
+        """The log ratio of `total_value` to that of 2,880 frames ago, each with 1,000 added."""
+        return log((self.total_value() + 1000) / (_value_of(self._past[0]) + 1000))
+
+    @feature()
+    def worker_trend(self) -> float:
+        """The same of `workers`, each with 10 added."""
+        return log((self.workers() + 10) / (self._past[0].workers + 10))
+
+    @feature()
+    def young_bases(self) -> float:
+        """The bases held, each falling from 1 to 0 over the 20,000 frames that it takes to mine out."""
+        return self.unit_counts.young_bases
+
+    @feature(members=type_names)
+    def count(self) -> Array:
+        """Each type of unit and building, without ammunition, larvae and eggs."""
+        return self.unit_counts.alive.take(self._types)
+
+
+def _value_of(totals: Totals) -> float:
+    return _WORKER_VALUE * totals.workers + totals.army_value + totals.building_value

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from comsat.features.declaration import Tracker, feature, type_names
 from comsat.features.home import EnemyHome
-from comsat.features.losses import ARMY_VALUE, IS_DEPOT, IS_WORKER, TOTALS, Losses
-from comsat.features.start_times import StartInterval, StartTimes
+from comsat.features.losses import IS_DEPOT, IS_WORKER, Losses
+from comsat.features.start_times import StartInterval, StartTimes, dated_names
 from comsat.features.unit_counts import FRESH_FRAMES, STALE_FRAMES, UnitCounts
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.header import KnownRace, Setup
-from comsat.game.rows import BUSY, COMPLETED, DETECTED, GONE, LIFTED, REVEALED, SAMPLE_FRAMES, SEEN
+from comsat.game.rows import BUSY, COMPLETED, DETECTED, GONE, LIFTED, REVEALED, SAMPLE_FRAMES, SEEN, Rows, for_kernel
 from comsat.game.rules import (
     CANONICAL,
     COCOON,
@@ -18,6 +19,7 @@ from comsat.game.rules import (
     SIEGED_TANK,
     TYPE_IDS,
     UNITS,
+    Race,
     by_type,
     type_id,
 )
@@ -30,6 +32,7 @@ from comsat.game.rushes import (
     WORKER_RUSH_FRAMES,
     WORKER_RUSH_PIXELS,
 )
+from comsat.kernels import kernel
 from comsat.maps.atlas import BASE_RADIUS, Atlas
 from comsat.maps.looks import Looks
 from comsat.storage import Array
@@ -50,131 +53,288 @@ _ARCHONS = type_id("Archon"), type_id("Dark_Archon")  # they look finished while
 _LURKER = "Zerg_Lurker"
 
 
-class Scouting:
+class Scouting(Tracker):
+    """What is known of the enemy. The blocks come once their race is known."""
+
     def __init__(self, setup: Setup, atlas: Atlas) -> None:
-        own, enemy = setup.players[setup.player], setup.players[1 - setup.player]
-        self.dates = None if enemy.race == "Unknown" else StartTimes(enemy.race)
+        self._player, self._enemy = setup.player, 1 - setup.player
+        own, enemy = setup.players[self._player], setup.players[self._enemy]
+        self.start_times: StartTimes | None = None
+        if enemy.race != "Unknown":
+            self._learn_race(enemy.race)
         self.home = EnemyHome(atlas, own.start, enemy.start)
         self.looks = Looks(atlas)
-        self.unit_counts = UnitCounts(atlas, own.start)
-        self.scouted = False
-        self.natural_taken = 0
-        self.worker_rush = 0
+        self.unit_counts = UnitCounts(self._enemy, atlas, own.start)
         self.proxies: dict[int, int] = {}  # how many of each type were started early and away from home
         self._atlas = atlas
         self._own_start = complex(*own.start) if own.start else None
-        self._frame = 0
-        self._losses = Losses()
+        self._scouted = False
+        self._frame = self._natural_taken = self._worker_rush = 0
+        self._main_looks = [0]
+        self._losses = Losses(self._enemy)
         self._upgrades: dict[int, int] = {}
         self._busy = np.zeros(TYPE_IDS)
-        self._new_types = np.ones(TYPE_IDS, bool)
+        self._telling = np.ones(TYPE_IDS, bool)  # buildings, and units until a finished one is seen
         self._hatcheries: dict[int, int] = {}  # when each was last seen, which bounds the start of a lair
 
     @property
     def race(self) -> KnownRace:
-        return self.dates.race if self.dates else "Unknown"
+        return self.start_times.race if self.start_times else "Unknown"
 
-    def update(self, frame: int, sightings: Array, research: Array, vision: Array) -> None:
+    def update(self, frame: int, rows: Rows) -> None:
         """Take in the enemy's rows of sightings and research, and one's own vision, up to `frame`."""
+        sightings = rows.sightings
         self.unit_counts.update(frame, sightings)
         self._losses.update(sightings, frame - self._frame)
         self._frame = frame
-        types, flags = sightings["type"], sightings["flags"]
-        telling = IS_BUILDING[types] | self._new_types[types] | (_MAY_CLOAK[types] & (flags & DETECTED == 0))
-        rows = sightings.compress(telling & (flags & (SEEN | GONE) == SEEN)).tolist()
+        telling = np.empty(len(sightings), bool)
+        _find_telling(for_kernel(sightings), self._enemy, self._telling, telling)
         # Within a frame, rows come in the order of unit ids, which must not matter.
-        for row in sorted(rows, key=lambda row: (row[0], row[3:])):
+        for row in sorted(sightings.compress(telling).tolist(), key=lambda row: (row[0], row[3:])):
             if row[3] in UNITS:
-                self.scouted = True
-                self.dates = self.dates or StartTimes(UNITS[row[3]].race)
-                if UNITS[row[3]].race == self.dates.race:
-                    (self._see_building if IS_BUILDING[row[3]] else self._see_unit)(self.dates, row)
-        for at, _, kind, id_, level, state in research.tolist():
-            if state == REVEALED and self.dates:
+                self._scouted = True
+                times = self.start_times or self._learn_race(UNITS[row[3]].race)
+                if UNITS[row[3]].race == times.race:
+                    (self._see_building if IS_BUILDING[row[3]] else self._see_unit)(times, row)
+        for at, player, kind, id_, level, state in rows.research.tolist():
+            if player == self._enemy and state == REVEALED and self.start_times:
                 self._upgrades[id_] = level
-                if (kind, id_) in self.dates.tree.of_research:
-                    self.dates.see_finished(self.dates.tree.of_research[kind, id_], at)
-        if frame <= WORKER_RUSH_FRAMES and not self.worker_rush and self._own_start is not None:
-            units = self.unit_counts.live_units.rows
-            near = abs(units["x"] + 1j * units["y"] - self._own_start) <= WORKER_RUSH_PIXELS
-            self.worker_rush = frame if np.count_nonzero(near & IS_WORKER[units["type"]]) >= RUSHING_WORKERS else 0
-        self.looks.update(vision)
+                if (kind, id_) in self.start_times.tree.of_research:
+                    self.start_times.see_finished(self.start_times.tree.of_research[kind, id_], at)
+        if frame <= WORKER_RUSH_FRAMES and not self._worker_rush and self.seen_workers() >= RUSHING_WORKERS:
+            self._check_worker_rush()
+        self.looks.update(rows.vision, self._player)
         self.home.rule_out(self.looks)
-
-    def features(self) -> list[Array | list[float]]:
-        """The values of `layout.SCOUTING`, then, once the race is known, of each block in the layout's order."""
-        units, unseen_for = self.unit_counts.by_type, self._frame - self.looks.frames
-        workers, army_value, building_value = (TOTALS @ units.alive).tolist()
-        intruding_workers, intruders, _ = (TOTALS @ units.intruding).tolist()
-        production = sum(self.proxies.get(type_, 0) for type_ in RUSH_PRODUCTION)
-        cannons = self.proxies.get(CANNON, 0)
         start = self.home.start
-        totals = [
-            self.scouted,
-            workers,
-            self.unit_counts.bases,
-            army_value,
-            building_value,
-            sum(self._upgrades.values()),
-            *self._losses.features(),
-            float(ARMY_VALUE @ units.fresh),
-            float(ARMY_VALUE @ units.frames_unseen) / army_value if army_value else min(self._frame, STALE_FRAMES),
-            intruders,
-            intruding_workers,
-            self.worker_rush,
-            start is not None,
-            *self.main_looks(),
-            self.natural_look(),
-            self.natural_taken,
-            production,
-            cannons,
-            sum(self.proxies.values()) - production - cannons,
-            self._rush_distance(),
-            self.unit_counts.young_bases,
-            int(np.count_nonzero(unseen_for < min(FRESH_FRAMES, self._frame))) / len(unseen_for),
-            int(np.count_nonzero(unseen_for < min(SAMPLE_FRAMES, self._frame))) / len(unseen_for),
-            int(np.count_nonzero((unseen_for[self._atlas.base_cells] > _UNCHECKED_FRAMES) & ~self.unit_counts.held)),
-        ]
-        if self.dates is None:
-            return [totals]
-        counted = np.array(self.dates.tree.types)
-        blocks = units.alive, units.in_sight, units.fresh, self._losses.counts, self._busy
-        return [totals, *(block[counted] for block in blocks), *self.dates.features()]
+        self._main_looks = self.looks.main(start).tolist() if start else [0]
 
-    def main_looks(self) -> tuple[int, int, int]:
-        """The frames since which any, half and most of the enemy's main has been seen, or 0."""
-        if (start := self.home.start) is None:
-            return 0, 0, 0
-        frames = self.looks.main(start).tolist()
-        return frames[-1], frames[len(frames) // 2], frames[len(frames) // 5]
+    @feature()
+    def scouted(self) -> float:
+        """1 once any enemy unit has been seen."""
+        return self._scouted
 
-    def natural_look(self) -> int:
+    @feature(typical=20)
+    def seen_workers(self) -> float:
+        """Of those that were seen, and not seen to die."""
+        return self.unit_counts.totals.workers
+
+    @feature(typical=2)
+    def seen_bases(self) -> float:
+        """Likewise."""
+        return self.unit_counts.totals.bases
+
+    @feature(typical=3000)
+    def seen_army_value(self) -> float:
+        """Likewise."""
+        return self.unit_counts.totals.army_value
+
+    @feature(typical=2500)
+    def seen_building_value(self) -> float:
+        """Likewise."""
+        return self.unit_counts.totals.building_value
+
+    @feature(typical=3)
+    def seen_upgrades(self) -> float:
+        """The levels of upgrades that were read off the enemy's units."""
+        return sum(self._upgrades.values())
+
+    @feature(typical=8000)
+    def killed(self) -> float:
+        """As `lost`, of the enemy's deaths that were seen."""
+        return self._losses.value
+
+    @feature(typical=1000)
+    def killed_lately(self) -> float:
+        """As `lost_lately`."""
+        return self._losses.value_lately
+
+    @feature(typical=15)
+    def killed_workers(self) -> float:
+        """As `lost_workers`."""
+        return self._losses.workers
+
+    @feature(typical=1000)
+    def killed_buildings(self) -> float:
+        """As `lost_buildings`."""
+        return self._losses.building_value
+
+    @feature(typical=2000)
+    def fresh_army_value(self) -> float:
+        """Of what was in sight in the last 1,440 frames."""
+        return self.unit_counts.totals.fresh_army_value
+
+    @feature(typical=3000)
+    def army_staleness(self) -> float:
+        """The mean frames since the enemy's army was seen, by value, up to 7,200."""
+        totals = self.unit_counts.totals
+        return totals.army_frames_unseen / totals.army_value if totals.army_value else min(self._frame, STALE_FRAMES)
+
+    @feature(typical=500)
+    def intruders(self) -> float:
+        """The army value in sight within 1,400 pixels of the player's start."""
+        return self.unit_counts.totals.intruding_value
+
+    @feature()
+    def intruding_workers(self) -> float:
+        """The workers in sight there."""
+        return self.unit_counts.totals.intruding_workers
+
+    @feature()
+    def worker_rush(self) -> float:
+        """The frame at which one was found."""
+        return self._worker_rush
+
+    @feature()
+    def main_found(self) -> float:
+        """1 once the enemy's start is known."""
+        return self.home.start is not None
+
+    @feature("looked.main")
+    def looked_main(self) -> float:
+        """The last look at any of the enemy's main."""
+        return self._main_looks[-1]
+
+    @feature("looked.main_half")
+    def looked_main_half(self) -> float:
+        """The frame since which half of it has been seen."""
+        return self._main_looks[len(self._main_looks) // 2]
+
+    @feature("looked.main_most")
+    def looked_main_most(self) -> float:
+        """The frame since which four fifths of it have been seen."""
+        return self._main_looks[len(self._main_looks) // 5]
+
+    @feature("looked.natural")
+    def looked_natural(self) -> float:
+        """The last look at their natural."""
         start = self.home.start
         return self.looks.at(*start.natural) if start and start.natural else 0
 
-    def _rush_distance(self) -> float:
+    @feature()
+    def natural_taken(self) -> float:
+        """A frame by which a depot was started there."""
+        return self._natural_taken
+
+    @feature(typical=1)
+    def proxy_production(self) -> float:
+        """Early gateways and barracks seen away from their home."""
+        return sum([self.proxies.get(type_, 0) for type_ in RUSH_PRODUCTION])
+
+    @feature(typical=1)
+    def proxy_cannons(self) -> float:
+        """Early cannons seen there."""
+        return self.proxies.get(CANNON, 0)
+
+    @feature(typical=1)
+    def proxy_other(self) -> float:
+        """Other early buildings seen there."""
+        return sum(self.proxies.values()) - self.proxy_production() - self.proxy_cannons() if self.proxies else 0
+
+    @feature()
+    def rush_distance(self) -> float:
+        """Pixels to walk between the starts, as a mean over those that the enemy may have."""
         walks = [self._atlas.walk(start, *self.home.own.centre) for start in self.home.candidates if self.home.own]
         return sum(walks) / max(len(walks), 1)
 
-    def _see_building(self, dates: StartTimes, row: tuple[int, ...]) -> None:
+    @feature(typical=1)
+    def seen_young_bases(self) -> float:
+        """As `young_bases`, of those that were seen."""
+        return self.unit_counts.young_bases
+
+    @feature(typical=0.3)
+    def map_watched(self) -> float:
+        """The share of the map that was in sight in the last 1,440 frames."""
+        return self._share_seen(FRESH_FRAMES)
+
+    @feature()
+    def map_in_sight(self) -> float:
+        """The share of the map that is in sight."""
+        return self._share_seen(SAMPLE_FRAMES)
+
+    @feature(typical=6)
+    def unchecked_bases(self) -> float:
+        """Base sites with no known enemy depot that were not looked at for 4,320 frames."""
+        unchecked = self.looks.frames.take(self._atlas.base_cells) < self._frame - _UNCHECKED_FRAMES
+        return int(np.count_nonzero(unchecked > self.unit_counts.held))
+
+    @feature(members=type_names)
+    def seen(self) -> Array:
+        """Counts of what was seen, and not seen to die."""
+        return self.unit_counts.alive.take(self._types)
+
+    @feature(members=type_names)
+    def in_sight(self) -> Array:
+        """Of those, the ones in sight."""
+        return self.unit_counts.in_sight.take(self._types)
+
+    @feature(members=type_names)
+    def fresh(self) -> Array:
+        """Those that were in sight in the last 1,440 frames."""
+        return self.unit_counts.fresh.take(self._types)
+
+    @feature("killed", members=type_names)
+    def killed_by_type(self) -> Array:
+        """Those that were seen to die."""
+        return self._losses.counts.take(self._types)
+
+    @feature(members=type_names)
+    def busy(self) -> Array:
+        """The last frame at which such a building was seen at work."""
+        return self._busy.take(self._types)
+
+    @feature(members=dated_names)
+    def started_by(self) -> Array:
+        """A frame by which the first was started. Depots, production and gas also have `.2` and `.3`.
+
+        The depot that the enemy began with does not count.
+        """
+        return self._known_times.by
+
+    @feature(members=dated_names)
+    def started_after(self) -> Array:
+        """A frame after which the earliest one that was seen was started."""
+        return self._known_times.after
+
+    @feature(members=dated_names)
+    def first_seen(self) -> Array:
+        """When it was first seen."""
+        return self._known_times.first_seen
+
+    def _learn_race(self, race: Race) -> StartTimes:
+        self.start_times = self._known_times = StartTimes(race)
+        self._types = np.array(self.start_times.tree.types)
+        return self.start_times
+
+    def _share_seen(self, frames: int) -> float:
+        return int(np.count_nonzero(self.looks.frames > max(self._frame - frames, 0))) / len(self.looks.frames)
+
+    def _check_worker_rush(self) -> None:
+        if self._own_start is not None:
+            units = self.unit_counts.live_units.rows
+            near = abs(units["x"] + 1j * units["y"] - self._own_start) <= WORKER_RUSH_PIXELS
+            self._worker_rush = (
+                self._frame if np.count_nonzero(near & IS_WORKER[units["type"]]) >= RUSHING_WORKERS else 0
+            )
+
+    def _see_building(self, times: StartTimes, row: tuple[int, ...]) -> None:
         frame, unit, _, type_, x, y, *_, flags = row
         if flags & BUSY:
             self._busy[type_] = frame
         without = self._hatcheries.get(unit, 0) if IS_DEPOT[type_] else 0
         if type_ == DEPOTS["Zerg"]:
             self._hatcheries[unit], without = frame, 0
-        if IS_DEPOT[type_] and not flags & LIFTED and self.home.see_depot(x, y) and type_ == DEPOTS[dates.race]:
+        if IS_DEPOT[type_] and not flags & LIFTED and self.home.see_depot(x, y) and type_ == DEPOTS[times.race]:
             return  # the one that the enemy began with dates nothing
-        if type_ not in dates.tree.of_type:
+        if type_ not in times.tree.of_type:
             return
         if (
-            unit not in dates.clues.get(type_, ())
+            unit not in times.clues.get(type_, ())
             and not flags & LIFTED
-            and not (flags & COMPLETED and dates.race == "Terran")
+            and not (flags & COMPLETED and times.race == "Terran")
         ):
             # A finished Terran building may have flown there.
             without = max(without, self.looks.all_around(x, y))
-        clue = dates.see_building(row, without)
+        clue = times.see_building(row, without)
         if clue is None or flags & LIFTED:
             return
         if frame <= OPENING_FRAMES:
@@ -182,9 +342,9 @@ class Scouting:
         start = self.home.start
         if IS_DEPOT[type_]:
             if start and start.natural and abs(complex(x, y) - complex(*start.natural)) <= BASE_RADIUS:
-                self.natural_taken = self.natural_taken or clue.by
-            if type_ != DEPOTS[dates.race] and not self._on_start(x, y):
-                dates.see_started(dates.tree.of_type[DEPOTS[dates.race]], clue.by - UNITS[DEPOTS[dates.race]].frames)
+                self._natural_taken = self._natural_taken or clue.by
+            if type_ != DEPOTS[times.race] and not self._on_start(x, y):
+                times.see_started(times.tree.of_type[DEPOTS[times.race]], clue.by - UNITS[DEPOTS[times.race]].frames)
         elif _early_enough_for_proxy(type_, clue) and self._atlas.is_proxy(x, y, self.home.candidates):
             self.proxies[type_] = self.proxies.get(type_, 0) + 1
 
@@ -192,21 +352,21 @@ class Scouting:
         start = self._atlas.start_at((x, y))
         return start is not None and abs(complex(x, y) - complex(*start.centre)) <= 64
 
-    def _see_unit(self, dates: StartTimes, row: tuple[int, ...]) -> None:
+    def _see_unit(self, times: StartTimes, row: tuple[int, ...]) -> None:
         frame, _, _, type_, x, y, *_, flags = row
-        tree = dates.tree
+        tree = times.tree
         if type_ in _CLOAKED_BY and not flags & DETECTED:
-            dates.see_finished(tree.index[_CLOAKED_BY[type_]], frame)
+            times.see_finished(tree.index[_CLOAKED_BY[type_]], frame)
         if type_ in _SHOWS_FINISHED:
-            dates.see_finished(tree.index[_SHOWS_FINISHED[type_]], frame)
+            times.see_finished(tree.index[_SHOWS_FINISHED[type_]], frame)
         node = tree.index[_LURKER] if type_ == LURKER_EGG else tree.of_type.get(int(CANONICAL[type_]))
         if node is not None and (type_ == LURKER_EGG or not flags & COMPLETED):
-            dates.see_started(node, frame)
+            times.see_started(node, frame)
             return
-        self._new_types[type_] = False
+        self._telling[type_] = False
         if node is not None:
             walk = self._shortest_walk(frame, type_, x, y) if frame <= OPENING_FRAMES else 0
-            dates.see_finished(node, frame, -UNITS[type_].frames if type_ in _ARCHONS else walk)
+            times.see_finished(node, frame, -UNITS[type_].frames if type_ in _ARCHONS else walk)
 
     def _shortest_walk(self, frame: int, type_: int, x: int, y: int) -> int:
         """The fewest frames in which a unit could have come from the enemy's home."""
@@ -222,6 +382,14 @@ class Scouting:
         if frame >= _UPGRADES_FROM or not speed:
             speed = max(speed * _FASTEST_WALK, _CARRIED_SPEED)
         return round(max(pixels, 0) / speed)
+
+
+@kernel
+def _find_telling(sightings: Array, enemy: int, telling_types: Array, telling: Array) -> None:
+    for at in range(len(sightings)):
+        type_, flags = sightings[at]["type"], sightings[at]["flags"]
+        in_sight = (sightings[at]["player"] == enemy) & (flags & (SEEN | GONE) == SEEN)
+        telling[at] = in_sight & (telling_types[type_] | (_MAY_CLOAK[type_] & (flags & DETECTED == 0)))
 
 
 def _early_enough_for_proxy(type_: int, clue: StartInterval) -> bool:

@@ -1,20 +1,31 @@
 """Dated evidence: each sighting becomes an interval for when the thing was started, and dates what it needed."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from comsat.features.layout import COPIES, REPEATED, dated_names
 from comsat.game.rows import COMPLETED, DETECTED
-from comsat.game.rules import UNITS, Race, frames_to_finish, is_morphed_building
+from comsat.game.rules import UNITS, Race, frames_to_finish, is_morphed_building, type_ids
 from comsat.game.tech import tech_tree
-from comsat.storage import Array
 
+# Openings differ in when the second and third of these come.
+REPEATED = type_ids("Nexus Gateway Assimilator Command_Center Barracks Factory Starport Refinery Hatchery Extractor")
+COPIES = 3
 _FIRST_HEALTH = 0.1  # of a building, as it is started
 # How much sooner than its health says a building may have begun. A Terran one halts without its builder.
 _HEALTH_SLACK_FRAMES: dict[Race, int] = {"Protoss": 24, "Terran": 96, "Zerg": 24}
 _HEALTH_ROUNDING = 2
 _MOST_CLUES = 24  # of one type
+
+
+@cache
+def dated_names(race: Race) -> tuple[str, ...]:
+    """What has a date: the first of each node of the tech tree, in its order, and then later copies."""
+    later = [
+        f"{UNITS[id_].name}.{copy}" for id_ in REPEATED if UNITS[id_].race == race for copy in range(2, COPIES + 1)
+    ]
+    return (*(node.name for node in tech_tree(race).nodes), *later)
 
 
 @dataclass(slots=True)
@@ -30,7 +41,7 @@ class StartInterval:
 class StartTimes:
     """What is known of when the enemy started things.
 
-    `by`, `after` and `first_seen` follow `layout.dated_names`, with 0 for no evidence. `by` is a true bound for the
+    `by`, `after` and `first_seen` follow `dated_names`, with 0 for no evidence. `by` is a true bound for the
     first such thing. `after` holds for the earliest one that was seen, and an unseen one may be older.
     """
 
@@ -104,9 +115,6 @@ class StartTimes:
             else:
                 found.insert(0, (by, self.tree.nodes[self.tree.of_type[type_]].soonest_start))
         return [(after, by) for by, after in found]
-
-    def features(self) -> list[Array]:
-        return [self.by, self.after, self.first_seen]
 
     def _rank(self, type_: int, frame: int) -> None:
         self.revision += 1

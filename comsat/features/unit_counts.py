@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comsat.features.losses import IS_DEPOT
+from comsat.features.losses import ARMY_VALUE, IS_DEPOT, IS_WORKER
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.header import Point
 from comsat.game.live_units import LiveUnits
 from comsat.game.rows import BUSY, COMPLETED, LIFTED, LOADED, SEEN
-from comsat.game.rules import CANONICAL, TYPE_IDS
-from comsat.kernels import kernel
+from comsat.game.rules import CANONICAL, IS_BUILDING, LARVA, TYPE_IDS, VALUE, by_type
+from comsat.kernels import clip, kernel
 from comsat.maps.atlas import BASE_RADIUS, COVERAGE_CELL, Atlas
 from comsat.maps.ground import TILE
 from comsat.storage import Array
@@ -23,95 +23,99 @@ _ON_SITE_PIXELS = 200
 _MINED_OUT_FRAMES = 20_000
 
 
-class ByType(NamedTuple):
-    """Whole numbers by type id, so that no sum depends on the order of the units."""
+# A hatchery never trains, so a waiting larva stands for idle Zerg production.
+_PRODUCES = by_type(
+    lambda unit: unit.id == LARVA or (unit.building and "produces" in unit.traits and unit.race != "Zerg"), bool
+)
+_BUILDING_VALUE = (VALUE * IS_BUILDING).astype(float)
 
-    alive: Array
-    idle: Array  # finished, and neither busy nor lifted
-    queued: Array  # beyond the unit in training
-    pixels_away: Array  # from `home`
-    in_sight: Array
-    fresh: Array  # in sight within FRESH_FRAMES
-    frames_unseen: Array
-    intruding: Array  # in sight, near `home`
+
+class Totals(NamedTuple):
+    """Whole numbers, so that no sum depends on the order of the units."""
+
+    workers: float
+    army_value: float
+    building_value: float
+    bases: float  # depots, with those that stand together counted once
+    cells: float  # walkable ones that hold a unit
+    idle_production: float  # finished, and neither busy nor lifted
+    queued: float  # beyond the unit in training
+    army_pixels: float  # from `home`, times value
+    army_frames_unseen: float  # likewise
+    fresh_army_value: float  # in sight within FRESH_FRAMES
+    intruding_value: float  # in sight, near `home`
+    intruding_workers: float
 
 
 class UnitCounts:
-    """`home` is the advised player's start, whoever's units these are."""
+    """`home` is the advised player's start, whoever's units these are. The arrays are by type id."""
 
-    def __init__(self, atlas: Atlas, home: Point | None) -> None:
+    def __init__(self, player: int, atlas: Atlas, home: Point | None) -> None:
         self.live_units = LiveUnits()
-        self.by_type = ByType(*np.zeros((len(ByType._fields), TYPE_IDS)))
-        self.bases = 0  # depots, with those that stand together counted once
-        self.coverage = 0.0  # Erickson's share of the walkable cells that hold a unit
+        self._by_type = np.zeros((3, TYPE_IDS))
+        self.alive, self.in_sight, self.fresh = self._by_type
+        self.totals = Totals(*[0.0] * len(Totals._fields))
         self.held = np.zeros(len(atlas.bases), bool)
+        self.home = home or (atlas.map.width * TILE // 2, atlas.map.height * TILE // 2)
         self._reports_held = np.zeros(len(atlas.bases))
-        self._atlas = atlas
-        self._home = home or (atlas.map.width * TILE // 2, atlas.map.height * TILE // 2)
+        self._player, self._atlas = player, atlas
 
     def update(self, frame: int, rows: Array) -> None:
-        self.live_units.update(rows)
-        sums, self.held, self.bases, cells = _sum_up(
-            self.live_units.rows,
-            frame,
-            *self._home,
-            self._atlas.base_centres,
-            self._atlas.open_cells,
-            CANONICAL,
-            IS_DEPOT,
+        self.live_units.update(rows, self._player)
+        self._by_type.fill(0)
+        self.held.fill(False)
+        free_cells, sites = self._atlas.open_cells.copy(), self._atlas.base_centres
+        self.totals = Totals(
+            *_sum_up(self.live_units.rows, frame, *self.home, sites, free_cells, self._by_type, self.held)
         )
-        self.by_type, self.coverage = ByType(*sums), cells / self._atlas.open_count
         self._reports_held += self.held
 
     @property
     def young_bases(self) -> float:
         """The bases held, each by how much of it is likely still to be mined."""
-        return float(np.maximum(1 - self._reports_held * (REPORT_FRAMES / _MINED_OUT_FRAMES), 0) @ self.held)
+        ages = self._reports_held[self.held].tolist()
+        return sum([max(1 - reports * (REPORT_FRAMES / _MINED_OUT_FRAMES), 0) for reports in ages])
 
 
 @kernel
 def _sum_up(
-    units: Array, now: int, home_x: int, home_y: int, sites: Array, open_cells: Array, canonical: Array, is_depot: Array
-) -> tuple[Array, Array, int, int]:
-    sums, held = np.zeros((8, TYPE_IDS)), np.zeros(len(sites), np.bool_)
-    covered: Array = np.zeros(open_cells.shape, np.bool_)
-    cells = 0
-    depots = np.zeros((len(units), 2), np.int64)
-    found = 0
-    for unit in units:
-        type_, flags, x, y = canonical[unit["type"]], unit["flags"], np.int64(unit["x"]), np.int64(unit["y"])
-        away, in_sight = hypot(x - home_x, y - home_y), flags & SEEN != 0
-        unseen = 0 if in_sight else min(now - unit["frame"], STALE_FRAMES)
-        sums[0, type_] += 1
-        sums[1, type_] += flags & (COMPLETED | BUSY | LIFTED) == COMPLETED
-        sums[2, type_] += max(np.int64(unit["queue"]) - 1, 0)
-        sums[3, type_] += int(away)
-        sums[4, type_] += in_sight
-        sums[5, type_] += unseen < FRESH_FRAMES
-        sums[6, type_] += unseen
-        sums[7, type_] += in_sight and away <= _INTRUSION_PIXELS
-        row, column = (
-            min(max(int(y) // COVERAGE_CELL, 0), len(covered) - 1),
-            min(max(int(x) // COVERAGE_CELL, 0), covered.shape[1] - 1),
-        )
-        if not flags & LOADED and open_cells[row, column] and not covered[row, column]:
-            covered[row, column] = True
-            cells += 1
-        if is_depot[type_]:
-            depots[found, 0], depots[found, 1] = x, y
-            found += 1
+    units: Array, now: int, home_x: int, home_y: int, sites: Array, free_cells: Array, by_type: Array, held: Array
+) -> tuple[float, ...]:
+    """Fills `by_type` and `held`, and returns the `Totals`."""
+    workers = army = buildings = bases = cells = idle = queued = pixels = stale = fresh = intruders = intruding = 0.0
+    for at in range(len(units)):
+        unit = units[at]
+        type_, flags, x, y = CANONICAL[unit["type"]], unit["flags"], np.int64(unit["x"]), np.int64(unit["y"])
+        away, in_sight, value = hypot(x - home_x, y - home_y), flags & SEEN != 0, ARMY_VALUE[type_]
+        unseen = 0 if in_sight else clip(now - unit["frame"], 0, STALE_FRAMES)
+        by_type[0, type_] += 1
+        by_type[1, type_] += in_sight
+        by_type[2, type_] += unseen < FRESH_FRAMES
+        workers += IS_WORKER[type_]
+        army += value
+        buildings += _BUILDING_VALUE[type_]
+        idle += _PRODUCES[type_] & (flags & (COMPLETED | BUSY | LIFTED) == COMPLETED)
+        queued += np.int64(unit["queue"]) - (unit["queue"] > 0)
+        pixels += value * np.int64(away)
+        stale += value * unseen
+        fresh += value * (unseen < FRESH_FRAMES)
+        if in_sight & (away <= _INTRUSION_PIXELS):
+            intruders += value
+            intruding += IS_WORKER[type_]
+        row = clip(y // COVERAGE_CELL, 0, len(free_cells) - 1)
+        column = clip(x // COVERAGE_CELL, 0, free_cells.shape[1] - 1)
+        if not flags & LOADED:
+            cells += free_cells[row, column]
+            free_cells[row, column] = False
+        if IS_DEPOT[type_]:
             for site in range(len(sites)):
                 held[site] |= hypot(x - sites[site, 0], y - sites[site, 1]) <= _ON_SITE_PIXELS
-
-    # A depot counts unless one that comes before it, from left to right, stands beside it.
-    bases = 0
-    for one in range(found):
-        x, y = depots[one, 0], depots[one, 1]
-        bases += 1
-        for other in range(found):
-            if (depots[other, 0], depots[other, 1], other) < (x, y, one) and hypot(
-                x - depots[other, 0], y - depots[other, 1]
-            ) <= BASE_RADIUS:
-                bases -= 1
-                break
-    return sums, held, bases, cells
+            # A depot counts unless one that comes before it, from left to right, stands beside it.
+            alone = True
+            for other in range(len(units)):
+                if IS_DEPOT[units[other]["type"]]:
+                    right, down = x - units[other]["x"], y - units[other]["y"]
+                    earlier = (right << 40) + (down << 20) + (at - other) > 0
+                    alone &= not (earlier & (hypot(right, down) <= BASE_RADIUS))
+            bases += alone
+    return workers, army, buildings, bases, cells, idle, queued, pixels, stale, fresh, intruders, intruding

@@ -3,7 +3,7 @@
 import numpy as np
 
 from comsat.errors import ComsatError
-from comsat.game.rows import GONE, HALLUCINATION, UNIT_ROW
+from comsat.game.rows import GONE, HALLUCINATION, UNIT_ROW, for_kernel
 from comsat.game.rules import CANONICAL, TYPE_IDS
 from comsat.kernels import kernel
 from comsat.storage import Array
@@ -13,18 +13,17 @@ MAX_UNITS = 20_000
 
 
 class LiveUnits:
-    """The latest row of every unit that is not known to be gone. Illusions are left out."""
+    """The latest row of every unit that is not known to be gone, sorted by unit. Illusions are left out."""
 
     def __init__(self) -> None:
         self.rows: Array = np.zeros(0, UNIT_ROW)
 
-    def update(self, rows: Array) -> None:
-        """Take in later rows, in order of time."""
-        if not len(rows):
-            return
-        # Read through bytes, so that the kernel meets one kind of array, and is compiled once.
-        rows = np.frombuffer(rows.tobytes(), UNIT_ROW)
-        self.rows = _merge(self.rows, rows, rows["unit"].argsort(kind="stable"))
+    def update(self, rows: Array, player: int = -1) -> None:
+        """Take in later rows, in order of time: all of them, or that player's."""
+        # Through bytes, which numpy copies far faster than records.
+        room = bytes(min(len(rows), MAX_UNITS + 1) * UNIT_ROW.itemsize)
+        merged = np.frombuffer(bytearray(self.rows.tobytes() + room), UNIT_ROW)
+        self.rows = merged[: _merge(merged, len(self.rows), for_kernel(rows), player)]
         if len(self.rows) > MAX_UNITS:
             raise ComsatError(f"a player has more than the limit of {MAX_UNITS:,} units at once")
 
@@ -34,19 +33,27 @@ class LiveUnits:
 
 
 @kernel
-def _merge(known: Array, rows: Array, order: Array) -> Array:
-    """`known` and the result are sorted by unit, as `rows` are when taken in that `order`."""
-    merged = np.empty(len(known) + len(rows), known.dtype)
-    old = new = count = 0
-    while old < len(known) or new < len(rows):
-        if new == len(rows) or (old < len(known) and known[old]["unit"] < rows[order[new]]["unit"]):
-            merged[count] = known[old]
-            old, count = old + 1, count + 1
+def _merge(known: Array, count: int, rows: Array, player: int) -> int:
+    """Update the first `count` of `known` in place, and return their new count."""
+    for row in rows:
+        if player >= 0 and row["player"] != player:
             continue
-        row = rows[order[new]]
-        new += 1
-        if new == len(rows) or rows[order[new]]["unit"] != row["unit"]:
-            old += old < len(known) and known[old]["unit"] == row["unit"]
-            merged[count] = row
-            count += row["flags"] & (GONE | HALLUCINATION) == 0
-    return merged[:count]
+        at, end = 0, count
+        while at < end:
+            middle = (at + end) // 2
+            at, end = (middle + 1, end) if known[middle]["unit"] < row["unit"] else (at, middle)
+        found = at < count and known[at]["unit"] == row["unit"]
+        if row["flags"] & (GONE | HALLUCINATION):
+            if found:
+                count -= 1
+                for later in range(at, count):
+                    known[later] = known[later + 1]
+            continue
+        if not found:
+            for later in range(count, at, -1):
+                known[later] = known[later - 1]
+            count += 1
+        known[at] = row
+        if count > MAX_UNITS:
+            break
+    return count

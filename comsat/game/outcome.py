@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 from comsat.game.live_units import LiveUnits
 from comsat.game.recording import Recording
-from comsat.game.rows import of_player
 from comsat.game.rules import VALUE
 
 CLEAR_LEAD = 1.5
@@ -25,7 +24,7 @@ class Outcome(NamedTuple):
 def worth(recording: Recording, player: int) -> int:
     """The summed value of the player's units and buildings at the end."""
     live_units = LiveUnits()
-    live_units.update(of_player(recording.rows.units, player))
+    live_units.update(recording.rows.units, player)
     return int(live_units.counts() @ VALUE)
 
 

@@ -101,6 +101,16 @@ def no_rows(game_map: GameMap) -> Rows:
     return rows_from_bytes([b""] * len(Rows._fields), game_map)
 
 
+def for_kernel(table: Array) -> Array:
+    """Read-only and contiguous, so that a kernel meets one kind of array, and is compiled once."""
+    if not table.flags.c_contiguous:
+        table = table.copy()
+    elif table.flags.writeable:
+        table = table.view()
+    table.flags.writeable = False
+    return table
+
+
 def of_player(table: Array, player: int) -> Array:
     return table.compress(table["player"] == player)
 

@@ -17,10 +17,11 @@ class Looks:
         self._atlas = atlas
         self.frames = np.zeros(atlas.vision_shape, np.int32).ravel()
 
-    def update(self, vision: Array) -> None:
+    def update(self, vision: Array, player: int) -> None:
+        """Take in that player's part of later rows."""
         rows, columns = self._atlas.vision_shape
         cells = np.frombuffer(vision["cells"].tobytes(), np.uint8).reshape(len(vision), rows, -(-columns // 8))
-        _mark(self.frames, columns, cells, vision["frame"].astype(np.int32))
+        _mark(self.frames, columns, cells, np.where(vision["player"] == player, vision["frame"], np.int32(-1)))
 
     def at(self, x: int, y: int) -> int:
         return int(self.frames[self._atlas.cell_of(x, y)])
@@ -38,7 +39,7 @@ class Looks:
 @kernel
 def _mark(looks: Array, columns: int, cells: Array, frames: Array) -> None:
     for sample in range(len(cells)):
-        for row in range(cells.shape[1]):
+        for row in range(cells.shape[1] if frames[sample] >= 0 else 0):
             for column in range(columns):
                 if cells[sample, row, column >> 3] & (128 >> (column & 7)):
                     looks[row * columns + column] = frames[sample]

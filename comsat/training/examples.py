@@ -7,7 +7,8 @@ from typing import cast
 import msgspec
 import numpy as np
 
-from comsat.features.full_view import BattleSkill, join_views
+from comsat.features.battle_skill import BattleSkill
+from comsat.features.full_view import join_views
 from comsat.features.layout import layout_of
 from comsat.features.observer import Observer
 from comsat.features.states import States
@@ -15,7 +16,7 @@ from comsat.game.clock import REPORT_FRAMES
 from comsat.game.fog import setup_of
 from comsat.game.live_units import LiveUnits
 from comsat.game.recording import Recording
-from comsat.game.rows import Rows, of_player
+from comsat.game.rows import Rows
 from comsat.game.rules import Race
 from comsat.game.summary import GameSummary, summarise
 from comsat.game.tech import army_types, arrivals_of
@@ -95,10 +96,10 @@ def examples_of_recording(recording: Recording, digest: str) -> GameExamples:
         game.armies[player] = game.vectors[player][:, columns].clip(0, 255).astype(np.uint8)
         game.arrivals[player] = arrivals_of(recording.rows, player, observer.race)
     if header.view is None:
-        skill, values = BattleSkill(), []
+        skill, values = BattleSkill(0), []
         for chunk in chunks:
             skill.update(*chunk)
-            values.append(skill.features())
+            values.append(skill.number_values())
         game.skill = np.array(values, np.float32)
     return game
 
@@ -106,6 +107,6 @@ def examples_of_recording(recording: Recording, digest: str) -> GameExamples:
 def _armies(rows: Rows, last_frame: int, player: int, race: Race) -> Array:
     live_units, types, counts = LiveUnits(), [unit.id for unit in army_types(race)], []
     for chunk in rows.split(range(0, last_frame + 1, REPORT_FRAMES)):
-        live_units.update(of_player(chunk.units, player))
+        live_units.update(chunk.units, player)
         counts.append(live_units.counts()[types])
     return np.clip(counts, 0, 255).astype(np.uint8)

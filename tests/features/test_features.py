@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from comsat.features.layout import SCOUTING, SKILL, STANDING
+from comsat.features.battle_skill import BattleSkill
+from comsat.features.layout import TRACKERS
+from comsat.features.own_state import OwnState
 from comsat.game.builds import build_order
 from comsat.game.rules import UNITS
 from comsat.training.examples import examples_of_recording
-from tests.conftest import ROOT
 from tests.games import Stage, beside, reports_of
 
 
@@ -59,14 +60,14 @@ def test_training_reads_the_features_that_the_agent_does(sample):
         game.states(1).named(at) for at in range(len(game.vectors[1]))
     ]
     live, offline = reports_of(sample, 1, "full", features=True)[-1].features, game.full_states(1).named(-1)
-    shared = [name for name in live if name in (*STANDING, *SKILL) or name.startswith(("enemy.", "count."))]
+    own = [each.name for each in OwnState.numbers + BattleSkill.numbers]
+    shared = [name for name in live if name in own or name.startswith(("enemy.", "count."))]
     assert [live[name] for name in shared] == pytest.approx([offline[name] for name in shared])
     assert live["battle_skill"]
 
 
-def test_every_feature_is_documented():
-    manual = (ROOT / "docs" / "features.md").read_text("utf-8")
-    assert [name for name in (*STANDING, *SCOUTING, *SKILL) if f"`{name}`" not in manual] == []
+def test_every_feature_says_what_it_means():
+    assert [each.name for tracker in TRACKERS for each in tracker.numbers + tracker.blocks if not each.meaning] == []
 
 
 def test_a_morph_takes_nothing_from_the_army():

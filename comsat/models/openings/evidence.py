@@ -5,7 +5,8 @@ from functools import cache
 import numba
 import numpy as np
 
-from comsat.features.layout import COPIES, Layout, dated_names
+from comsat.features.layout import Layout
+from comsat.features.start_times import COPIES, dated_names
 from comsat.features.states import States
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import DEPOTS, UNITS, Race
