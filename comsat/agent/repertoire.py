@@ -3,8 +3,9 @@
 import csv
 import difflib
 import re
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -17,8 +18,17 @@ MAX_BUILDS = 64
 MAX_NAME = 128
 _MAX_FILE_BYTES = 64 << 10
 _SEPARATORS = "\t,;=|"
-_LAST_WORD_IS_ID = re.compile(r"(.*?)[\s:]+([A-Za-z]\.[A-Za-z_.]+)")
-_COMMENT = re.compile(r"(^|\s)#.*|^```.*")
+_QUOTED_CELL = re.compile(rf'(?<![^\n{_SEPARATORS}]) *"(?:[^"]|"")*+"(?= *(?:[\n{_SEPARATORS}]|$)| +#| +\w\.\w)')
+# A line that is all comment, or else one row, whose quoted cells may hold line ends.
+_ROW = re.compile(rf" *#.*\n?|(?:{_QUOTED_CELL.pattern}|.)*+\n?")
+# A comment, a code fence, Excel's hint of the separator, and the rule under a Markdown table's header.
+_NO_BUILD = re.compile(rf"\s*#|```|sep=[{_SEPARATORS}]$|\|[-:| ]+$")
+_HASH = re.compile(r"(?<=\s)#")
+_ID = r"[A-Za-z]\.[A-Za-z_.]+"
+_LAST_WORD_IS_ID = re.compile(rf"(.*?)[\s:]+({_ID})")
+_ENDS_WITH_ID = re.compile(rf"(?<!\w){_ID}[\s\"{_SEPARATORS}]*$")
+_HOLDS_ID = re.compile(rf"[\s:{_SEPARATORS}]\"?({_ID})\"? *(?:[#{_SEPARATORS}]|$)")
+_NUMBER = re.compile(rf"#\d+[a-z]? *(?:[#{_SEPARATORS}]|$)|# \d+[\s:{_SEPARATORS}]+{_ID}")
 _NAME_TITLES, _OPENING_TITLES = ("name", "build", "build name"), ("opening", "id", "opening id")
 
 
@@ -46,25 +56,55 @@ def check_repertoire(builds: Sequence[Build]) -> list[Build]:
 
 
 def read_repertoire(path: FilePath) -> list[Build]:
-    """One build a line: its name, and then perhaps an opening's id. `#` begins a comment."""
+    """One build a line: its name, and then perhaps an opening's id. `#` begins a comment, but not in "Mech #2"."""
     with naming(path):
         with Path(path).open("rb") as file:
             content = file.read(_MAX_FILE_BYTES + 1)
         if len(content) > _MAX_FILE_BYTES:
             raise ComsatError(f"the file is over the limit of {_MAX_FILE_BYTES >> 10} KiB")
         try:
-            lines = [_COMMENT.sub("", line) for line in content.decode("utf-8-sig").splitlines()]
+            rows = dict(_rows(content.decode("utf-8-sig")))
         except UnicodeDecodeError as error:
             raise ComsatError("it is not UTF-8 text: save it as that") from error
-        header = next(filter(None, map(_header, lines, count(1))), None)
+        titles = (_header(_without_comment(row, False), number) for number, row in rows.items())
+        header = next(filter(None, titles), None)
         builds: list[Build] = []
-        for number, line in enumerate(lines, 1):
+        for number, row in rows.items():
+            line = _without_comment(row, in_table=header is not None)
             if line.strip(_SEPARATORS + ' "\xa0') and not (header and (number <= header.line or _header(line, number))):
                 with naming(f"line {number}"):
                     builds.append(_checked(_build_in(line, header), builds))
         if not builds:
             raise ComsatError("it names no build")
         return builds
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    """Each row that may hold a build, on one line, with the number of the line that it begins on."""
+    number = 1
+    for row in _ROW.findall("\n".join(text.splitlines())):
+        line = row.removesuffix("\n").replace("\n", " ")
+        if line and not _NO_BUILD.match(line):
+            yield number, line
+        number += row.count("\n")
+
+
+def _without_comment(line: str, in_table: bool) -> str:
+    """A `#` is part of a name if it is quoted, numbers the build, or has the build's opening after it."""
+    unquoted = _QUOTED_CELL.sub(lambda cell: cell[0].replace("#", "_"), line)
+    for mark in islice(_HASH.finditer(unquoted), MAX_NAME):
+        before, rest = line[: mark.start()], line[mark.start() :]
+        has_opening = any(found.lower() in _ids() for found in _HOLDS_ID.findall(rest))
+        # Typed by hand, "BBS # or FD, T.factory.expand" has a comment. A spreadsheet makes none.
+        in_name = _NUMBER.match(rest) or (has_opening and (in_table or not rest[1].isspace()))
+        if not in_name or _ENDS_WITH_ID.search(before[-MAX_NAME:]):
+            return before
+    return line
+
+
+@cache
+def _ids() -> dict[str, str]:
+    return {id_.lower(): id_ for id_ in all_ids()}
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -105,11 +145,11 @@ def _build_in(line: str, header: _Header | None) -> Build:
         raise ComsatError(f"expected a name and an opening, but found {len(rest) + 1} things")
     if not rest and (spaced := _LAST_WORD_IS_ID.fullmatch(name)):
         return Build(*spaced.groups())
-    return Build(name, rest[0] if rest else name if name in all_ids() else None)
+    return Build(name, rest[0] if rest else name if name.lower() in _ids() else None)
 
 
 def _checked(build: Build, earlier: Sequence[Build]) -> Build:
-    ids = {id_.lower(): id_ for id_ in all_ids()}
+    ids = _ids()
     if len(earlier) >= MAX_BUILDS:
         raise ComsatError(f"more than the limit of {MAX_BUILDS} builds")
     if not build.name:

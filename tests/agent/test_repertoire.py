@@ -26,9 +26,41 @@ def test_a_file_as_people_save_it(text, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("text", "name", "opening"),
+    [
+        ("Mech #2, T.factory.expand", "Mech #2", True),
+        ("Mech #2 t.factory.expand # the safe one", "Mech #2", True),
+        ("Mech # 2: T.factory.expand", "Mech # 2", True),
+        ("Mech #two; T.factory.expand", "Mech #two", True),
+        ('"Mech # fast", T.factory.expand # "safe', "Mech # fast", True),
+        ("name,opening\nMech # fast,T.factory.expand", "Mech # fast", True),
+        ("opening,name\nT.factory.expand,Mech #2", "Mech #2", True),
+        ("Mech #2", "Mech #2", False),
+        ("Mech #2 # slow", "Mech #2", False),
+        ("Mech, T.factory.expand #2", "Mech", True),
+        ("Mech #slow, but safe", "Mech", False),
+        ("Mech #9 minute timing", "Mech", False),
+        ("Mech # or FD, T.factory.expand", "Mech", False),
+        ('#9pool, "Z.early_pool.rush\nMech\n# end"', "Mech", False),
+        ('name,opening\r\n"Fake\ndouble",T.factory.expand\r\n', "Fake double", True),
+        ('name,opening,notes\nFD,T.factory.expand,"safe\n\n# of ""tanks"": 3\nslow"', "FD", True),
+        ('"Fake\r\ndouble"\tT.factory.expand', "Fake double", True),
+        ('"Build\nname",Opening\nFD,T.factory.expand', "FD", True),
+        ("t.factory.EXPAND", "t.factory.EXPAND", True),
+        ("sep=;\nFD;T.factory.expand", "FD", True),
+        ("| name | opening |\n|---|:--|\n| FD | T.factory.expand |", "FD", True),
+    ],
+)
+def test_a_build_keeps_its_whole_name_and_its_opening(text, name, opening, tmp_path):
+    (tmp_path / "builds.txt").write_bytes(text.encode())
+    assert read_repertoire(tmp_path / "builds.txt") == [Build(name, "T.factory.expand" if opening else None)]
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"A\n\nFD, T.factory.expnad", "line 3: .*did you mean T.factory.expand"),
+        (b'"A\nB"\nA B', "line 3: .*twice"),
         (b"A\nA", "line 2: .*twice"),
         (b"A, T.other, more", "line 1: .*3 things"),
         (b", T.other", "line 1: .*name is missing"),
