@@ -4,11 +4,13 @@ import io
 import lzma
 import os
 import shutil
+import sys
+import time
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tokenize import TokenError
@@ -24,6 +26,10 @@ Array = NDArray[Any]
 
 MAX_ARCHIVE_BYTES = 256 << 20
 MAX_HEADER_BYTES = 8 << 20
+DAY_SECONDS = 24 * 60 * 60
+_ABANDONED_SECONDS = 600  # no write pauses for so long
+_PARTIAL_NAMES = f".{'[0-9a-f]' * 32}.partial"
+_NPY_HEADER_BYTES = 4096
 # zipfile inflates all that one read hands it, whatever size the member claims, so reads stay small.
 _READ_BYTES = 4096
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
@@ -42,6 +48,7 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
     partial = target.parent / f".{uuid.uuid4().hex}.partial"
     with naming(path):
         target.parent.mkdir(parents=True, exist_ok=True)
+        _sweep_once(target.parent)
         try:
             with partial.open("wb") as file:
                 yield file
@@ -52,9 +59,48 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
             partial.unlink(missing_ok=True)
 
 
+@cache
+def _sweep_once(folder: Path) -> None:
+    """A process that is killed in mid-write leaves its partial file behind."""
+    remove_stale(folder.glob(_PARTIAL_NAMES), _ABANDONED_SECONDS)
+
+
+def remove_stale(paths: Iterable[Path], seconds: float) -> None:
+    """Remove the files and folders that have not changed for so long, as far as they can be."""
+    with suppress(OSError):
+        for path in list(paths):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > seconds:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def check_writable(folder: Path) -> None:
+    """Make the folder and write in it, so that a fault shows before there is anything to lose."""
+    with naming(f"cannot write in {folder}"):
+        folder.mkdir(parents=True, exist_ok=True)
+        _sweep_once(folder)
+        probe = folder / f".{uuid.uuid4().hex}.partial"
+        try:
+            probe.write_bytes(b"\0")
+        finally:
+            probe.unlink(missing_ok=True)
+
+
 def write_archive(path: FilePath, header: bytes, arrays: Mapping[str, Array]) -> None:
-    with atomic_write(path) as file:
-        np.savez_compressed(file, allow_pickle=False, header=np.frombuffer(header, np.uint8), **arrays)
+    # Before NumPy 2.2, `savez` stores the argument `allow_pickle` as one more array.
+    with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, array in {"header": np.frombuffer(header, np.uint8), **arrays}.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
+
+
+def is_archive_of(kind: str, file: IO[bytes]) -> bool:
+    """Whether the file says that it is a "model", say, of whatever version."""
+    try:
+        Archive(file, kind, sys.maxsize)
+    except ComsatError:
+        return False
+    return True
 
 
 class Archive:
@@ -73,14 +119,17 @@ class Archive:
             raise ComsatError(f"unpacks to more than the limit of {MAX_ARCHIVE_BYTES >> 20} MiB")
         if "header.npy" not in self._zip.namelist():
             raise ComsatError(f"not a Comsat {kind}: it has no header")
-        self.header = self.array("header").tobytes()
-        if len(self.header) > MAX_HEADER_BYTES:
+        if self._zip.getinfo("header.npy").file_size > MAX_HEADER_BYTES + _NPY_HEADER_BYTES:
             raise ComsatError(f"its header is over the limit of {MAX_HEADER_BYTES >> 20} MiB")
+        self.header = self.array("header").tobytes()
         check_stamp(self.header, kind, newest_version)
 
-    def array(self, name: str) -> Array:
+    def array(self, name: str, most_bytes: int = MAX_ARCHIVE_BYTES) -> Array:
+        """One that is larger than `most_bytes` is refused before it is unpacked."""
         unpacked = io.BytesIO()
         try:
+            if (size := self._zip.getinfo(f"{name}.npy").file_size) > most_bytes + _NPY_HEADER_BYTES:
+                raise ComsatError(f"{name} has {size:,} bytes, which is over its limit of {most_bytes:,}")
             with self._zip.open(f"{name}.npy") as member:
                 shutil.copyfileobj(member, unpacked, _READ_BYTES)
             unpacked.seek(0)

@@ -3,15 +3,16 @@
 import datetime
 import hashlib
 import logging
+import math
 import os
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from filelock import BaseFileLock, FileLock
+from filelock import FileLock
 from msgspec import Meta, Struct
 
 from comsat.errors import ComsatError, FilePath, naming
@@ -21,10 +22,10 @@ from comsat.storage import atomic_write, check_stamp, decode_json
 
 HISTORY_VERSION = 1
 MAX_HISTORY_BYTES = 64 << 20  # some 10,000 games
-_LOCK_SECONDS = 10
+_LOCK_SECONDS = 0.25  # every game on the server waits meanwhile
+_LARGEST_FEATURE = 1e9
+_MOST_DAMAGED_GAMES = 10_000
 _log = logging.getLogger(__name__)
-
-Feature = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
 class PastGame(Struct):
@@ -39,8 +40,16 @@ class PastGame(Struct):
     won: bool | None
     build: str | None  # of the bot's repertoire
     steps: list[tuple[Frame, str]]  # the bot's own opening buildings
-    evidence: dict[str, Feature]  # the features that were not 0 when the enemy's opening was last judged
+    evidence: dict[str, float]  # the features that were not 0 when the enemy's opening was last judged
     finished_by: dict[str, Frame]  # a frame by which each threat that was seen had been finished
+
+    def __post_init__(self) -> None:
+        # A bot may send any number. The first release writes larger ones than this, but does not read them.
+        self.evidence = {
+            name: value if abs(value) <= _LARGEST_FEATURE else math.copysign(_LARGEST_FEATURE, value)
+            for name, value in self.evidence.items()
+            if not math.isnan(value)
+        }
 
 
 class History(Struct, kw_only=True):
@@ -50,6 +59,16 @@ class History(Struct, kw_only=True):
     games: list[PastGame]
 
 
+class _UnreadGames(Struct):
+    opponent: str
+    games: list[msgspec.Raw]
+
+
+def can_be_remembered(opponent: str) -> bool:
+    """A name that was lost on its way, as pybrood loses any that is not UTF-8, would be shared by many."""
+    return bool(opponent.strip("?\ufffd"))
+
+
 def file_name(opponent: str) -> str:
     """Safe on every file system, and different for names that differ only in case or in odd characters."""
     readable = re.sub(r"[^a-z0-9]+", "_", opponent.lower()).strip("_")[:32]
@@ -57,12 +76,8 @@ def file_name(opponent: str) -> str:
 
 
 def read_history(path: FilePath) -> History:
-    with naming(path), Path(path).open("rb") as file:
-        content = file.read(MAX_HISTORY_BYTES + 1)
-        if len(content) > MAX_HISTORY_BYTES:
-            raise ComsatError(f"the file is over the limit of {MAX_HISTORY_BYTES >> 20} MiB")
-        check_stamp(content, "history", HISTORY_VERSION)
-        return decode_json(content, History, "the history is damaged")
+    """A damaged game is passed over, with a warning."""
+    return _read(path)[0]
 
 
 class Histories:
@@ -73,54 +88,99 @@ class Histories:
         self.folders = list(dict.fromkeys([Path(read_dir), self.write_dir]))
 
     def load(self, opponent: str) -> History:
-        """A damaged file is passed over, with a warning."""
+        """A damaged file is passed over, with a warning. It never waits for the lock."""
         found = []
-        with ExitStack() as stack:
-            # Windows cannot replace a file that is being read, so readers take the lock too, where they can.
-            if self.write_dir / file_name(opponent) in self._paths(opponent):
-                with suppress(OSError):
-                    stack.enter_context(self._lock())
-            for path in self._paths(opponent):
-                try:
-                    found.append(read_history(path))
-                except ComsatError as error:
+        for path in self._paths(opponent):
+            try:
+                found.append(read_history(path))
+            except ComsatError as error:
+                if os.path.lexists(path):
                     _log.warning("%s", error)
         return merged(opponent, found)
 
     def add(self, opponent: str, past_game: PastGame) -> None:
-        """Rewrite the file whole, with what other games have added meanwhile."""
+        """Rewrite the file whole, with what other games have added meanwhile.
+
+        If the file is busy, the game waits in a file of its own beside it, which is read too, until the next `add`.
+        """
         target = self.write_dir / file_name(opponent)
+        new = History(opponent=opponent, games=[past_game])
+        content = msgspec.json.encode(new)
+        decode_json(content, History, "it would not read back")
         with naming(self.write_dir):
             self.write_dir.mkdir(parents=True, exist_ok=True)
         try:
-            with self._lock():
-                found = [history for path in self._paths(opponent) if (history := self._read_or_keep(path))]
-                content = msgspec.json.encode(merged(opponent, [*found, History(opponent=opponent, games=[past_game])]))
-                with atomic_write(target) as file:
-                    file.write(content)
-        except OSError as error:
-            raise ComsatError(f"{target}: {error}") from error
+            with FileLock(self.write_dir / "comsat.lock", _LOCK_SECONDS):
+                self._rewrite(target, new)
+        except (OSError, ComsatError) as error:
+            waiting = target.with_suffix(f".{uuid.uuid4().hex[:12]}.json")
+            with atomic_write(waiting) as file:
+                file.write(content)
+            _log.warning("game %s is kept as %s for now: %s", past_game.game, waiting, error)
 
     def files(self) -> list[Path]:
         return [path for folder in self.folders for path in sorted(folder.glob("comsat-*.json"))]
 
-    def _lock(self) -> BaseFileLock:
-        return FileLock(self.write_dir / "comsat.lock", _LOCK_SECONDS)
+    def _paths(self, opponent: str) -> list[Path]:
+        """Waiting games come first: one that vanishes meanwhile is in the main file by then."""
+        name = Path(file_name(opponent))
+        waiting = []
+        for folder in self.folders:
+            with suppress(OSError):
+                waiting += sorted(folder.glob(f"{name.stem}.*.json"))
+        return waiting + [folder / name for folder in self.folders if os.path.lexists(folder / name)]
 
-    def _paths(self, opponent: str) -> Iterator[Path]:
-        return (path for folder in self.folders if os.path.lexists(path := folder / file_name(opponent)))
+    def _rewrite(self, target: Path, new: History) -> None:
+        paths = self._paths(new.opponent)
+        history = merged(new.opponent, [*filter(None, map(self._read_or_keep, paths)), new])
+        content = msgspec.json.encode(history)
+        if len(content) > MAX_HISTORY_BYTES:
+            self._keep(target, content, "full", "is full, so only its newer games stay in it; the whole")
+        while len(content) > MAX_HISTORY_BYTES:
+            history.games = history.games[(len(history.games) + 1) // 2 :]
+            content = msgspec.json.encode(history)
+        with atomic_write(target) as file:
+            file.write(content)
+        for path in paths:
+            if path.parent == self.write_dir and path != target:
+                with suppress(OSError):
+                    path.unlink()
 
     def _read_or_keep(self, path: Path) -> History | None:
-        """A file that cannot be read is about to be replaced, so its bytes are kept under another name."""
+        """What cannot be read is about to be replaced, so the file's bytes are kept under another name."""
+        history, whole = None, False
+        with suppress(ComsatError):
+            history, whole = _read(path)
+        if not whole:
+            self._keep(path, path.read_bytes(), "unread", "could not all be read, and")
+        return history
+
+    def _keep(self, path: Path, content: bytes, ending: str, why: str) -> None:
+        kept = self.write_dir / f"{path.name}.{hashlib.sha256(content).hexdigest()[:8]}.{ending}"
+        with atomic_write(kept) as file:
+            file.write(content)
+        _log.warning("%s %s is kept as %s", path, why, kept)
+
+
+def _read(path: FilePath) -> tuple[History, bool]:
+    """The history, and whether that is all of the file."""
+    with naming(path), Path(path).open("rb") as file:
+        content = file.read(MAX_HISTORY_BYTES + 1)
+        if len(content) > MAX_HISTORY_BYTES:
+            raise ComsatError(f"the file is over the limit of {MAX_HISTORY_BYTES >> 20} MiB")
+        check_stamp(content, "history", HISTORY_VERSION)
+        stored: _UnreadGames = decode_json(content, _UnreadGames, "the history is damaged")
+    games, problems = [], []
+    for number, game in enumerate(stored.games, 1):
         try:
-            return read_history(path)
-        except ComsatError:
-            content = path.read_bytes()
-            kept = self.write_dir / f"{path.name}.{hashlib.sha256(content).hexdigest()[:8]}.unread"
-            with atomic_write(kept) as file:
-                file.write(content)
-            _log.warning("%s could not be read, and is kept as %s", path, kept)
-            return None
+            games.append(decode_json(bytes(game), PastGame, f"game {number} is damaged"))
+        except ComsatError as error:
+            problems.append(str(error))
+        if len(problems) > _MOST_DAMAGED_GAMES:
+            raise ComsatError(f"{path}: the history is damaged: {problems[0]}")
+    if problems:
+        _log.warning("%s: passed over %d of its games: %s", path, len(problems), problems[0])
+    return History(opponent=stored.opponent, games=games), not problems
 
 
 def merged(opponent: str, histories: list[History]) -> History:

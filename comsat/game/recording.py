@@ -1,5 +1,6 @@
 """One whole 1v1 game, and its file. `docs/recording-format.md` defines the format."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -8,11 +9,14 @@ import msgspec
 import numpy as np
 
 from comsat.errors import ComsatError, FilePath, naming
+from comsat.game.clock import MAX_FRAMES
 from comsat.game.header import NEUTRAL_ROW, RECORDING_VERSION, Header, Terrain, terrain_shapes
 from comsat.game.rows import SAMPLE_FRAMES, Rows, row_types, sorted_by
 from comsat.storage import Archive, Array, decode_json, write_archive
 
 SAMPLE_GAME = Path(__file__).parent.parent / "data" / "sample.npz"
+MAX_TABLE_BYTES = 128 << 20  # over six million rows of units
+_WIDEST_INTEGER = 8
 # The tables that are stored as columns, and what each is sorted by before time.
 _STORED_ORDER = {"units": "unit", "sightings": "unit", "economy": "player", "research": "frame"}
 
@@ -45,11 +49,15 @@ def parse_recording(file: IO[bytes]) -> Recording:
         sorted_by(_read_table(archive, name, layout), "frame")
         for name, layout in zip(_STORED_ORDER, layouts, strict=True)
     )
-    grids = {name: archive.array(name) for name in terrain_shapes(header.map)}
+    grids = {
+        name: archive.array(name, math.prod(shape) * _WIDEST_INTEGER)
+        for name, shape in terrain_shapes(header.map).items()
+    }
+    vision = archive.array("vision", math.prod(_vision_shape(MAX_FRAMES, vision_layout)))
     recording = Recording(
         header,
         Terrain(**grids, neutrals=_read_table(archive, "neutrals", NEUTRAL_ROW)),
-        Rows(units, sightings, economy, research, _vision_rows(archive.array("vision"), header, vision_layout)),
+        Rows(units, sightings, economy, research, _vision_rows(vision, header, vision_layout)),
     )
     recording.check()
     return recording
@@ -64,15 +72,20 @@ def write_recording(recording: Recording, path: FilePath) -> None:
     tables["neutrals"] = recording.terrain.neutrals
     arrays = {f"{name}.{column}": table[column] for name, table in tables.items() for column in table.dtype.names or ()}
     arrays |= {name: getattr(recording.terrain, name) for name in terrain_shapes(header.map)}
-    arrays["vision"] = np.zeros(_vision_shape(header, vision.dtype), np.uint8)
+    arrays["vision"] = np.zeros(_vision_shape(header.frames, vision.dtype), np.uint8)
     arrays["vision"][vision["player"], vision["frame"] // SAMPLE_FRAMES] = vision["cells"]
     write_archive(path, msgspec.json.encode(header), arrays)
 
 
 def _read_table(archive: Archive, name: str, layout: np.dtype[np.void]) -> Array:
-    columns = {column: archive.array(f"{name}.{column}") for column in layout.names or ()}
-    table = np.zeros(next(iter(columns.values())).size, layout)
-    for column, values in columns.items():
+    most_rows = MAX_TABLE_BYTES // layout.itemsize
+    table = np.zeros(0, layout)
+    for at, column in enumerate(layout.names or ()):
+        values = archive.array(f"{name}.{column}", most_rows * _WIDEST_INTEGER)
+        if values.size > most_rows:
+            raise ComsatError(f"{name}.{column} has more than the limit of {most_rows:,} rows")
+        if at == 0:
+            table = np.zeros(values.size, layout)
         if values.shape != table.shape or (values.size and values.dtype.kind not in "iu"):
             raise ComsatError(f"{name}.{column} should be {len(table)} integers, not {values.dtype} {values.shape}")
         table[column] = values
@@ -81,12 +94,12 @@ def _read_table(archive: Archive, name: str, layout: np.dtype[np.void]) -> Array
     return table
 
 
-def _vision_shape(header: Header, layout: np.dtype[np.void]) -> tuple[int, ...]:
-    return (2, header.frames // SAMPLE_FRAMES + 1, *layout["cells"].shape)
+def _vision_shape(frames: int, layout: np.dtype[np.void]) -> tuple[int, ...]:
+    return (2, frames // SAMPLE_FRAMES + 1, *layout["cells"].shape)
 
 
 def _vision_rows(stored: Array, header: Header, layout: np.dtype[np.void]) -> Array:
-    shape = _vision_shape(header, layout)
+    shape = _vision_shape(header.frames, layout)
     if stored.dtype != np.uint8 or stored.ndim != len(shape) or stored[:, : shape[1]].shape != shape:
         raise ComsatError(f"vision is {stored.dtype} {stored.shape}, but this game needs uint8 {shape}")
     players = [0, 1] if header.view is None else [header.view]

@@ -1,11 +1,14 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from filelock import FileLock
 from msgspec.structs import replace
 
+from comsat.agent import history as history_module
 from comsat.agent.agent import Agent, Options
 from comsat.agent.history import Histories, file_name, read_history
 from comsat.agent.repertoire import Build
@@ -127,3 +130,61 @@ def test_a_history_that_cannot_be_read_is_kept_aside(past_game, content, folder,
     histories.add("Rival", past_game)
     assert histories.load("Rival").games == [past_game]
     assert [path.read_text() for path in (tmp_path / "write").glob("*.unread")] == [content]
+
+
+def test_an_absurd_number_is_remembered_and_does_no_harm(five_pool, past_game, tmp_path):
+    histories = Histories(tmp_path, tmp_path)
+    histories.add("Rival", replace(past_game, evidence={"minerals": 2.0**31 - 1, "gas": float("nan"), "frame": 1}))
+    assert json.loads((tmp_path / file_name("Rival")).read_text())["games"][0]["evidence"] == {
+        "minerals": 1e9,
+        "frame": 1,
+    }
+    assert 0 < meet(five_pool, histories.load("Rival").games)[1].openings[0].probability <= 1
+
+
+def test_the_absurd_number_that_the_first_release_wrote_is_read(tmp_path):
+    (tmp_path / "h.json").write_text(VERSION_1.replace('"scouted": 1', '"minerals": 2147483647.0'))
+    assert read_history(tmp_path / "h.json").games[0].evidence["minerals"] == 1e9
+
+
+def test_one_bad_game_costs_no_other(past_game, tmp_path):
+    stored = json.loads(VERSION_1)
+    stored["games"].insert(0, stored["games"][0] | {"game": "bad", "frames": -1})
+    (tmp_path / file_name("Rival")).write_text(json.dumps(stored))
+    histories = Histories(tmp_path, tmp_path)
+    with pytest.raises(ComsatError, match="would not read back"):
+        histories.add("Rival", replace(past_game, game="worse", frames=-1))
+    histories.add("Rival", replace(past_game, game="b"))
+    assert [game.game for game in histories.load("Rival").games] == ["a", "b"]
+    assert [json.loads(path.read_text()) for path in tmp_path.glob("*.unread")] == [stored]
+
+
+def test_a_full_history_sets_its_older_games_aside(past_game, tmp_path, monkeypatch):
+    histories = Histories(tmp_path, tmp_path)
+    for game in "abc":
+        histories.add("Rival", replace(past_game, game=game))
+    with monkeypatch.context() as patch:
+        patch.setattr(history_module, "MAX_HISTORY_BYTES", (tmp_path / file_name("Rival")).stat().st_size)
+        histories.add("Rival", replace(past_game, game="d"))
+        assert [game.game for game in histories.load("Rival").games] == ["c", "d"]
+    assert [len(read_history(path).games) for path in tmp_path.glob("*.full")] == [4]
+
+
+def test_a_held_lock_loses_no_game(past_game, tmp_path):
+    histories = Histories(tmp_path, tmp_path)
+    histories.add("Rival", past_game)
+    with FileLock(tmp_path / "comsat.lock"):
+        histories.add("Rival", replace(past_game, game="b"))
+        assert len(histories.load("Rival").games) == 2
+    histories.add("Rival", replace(past_game, game="c"))
+    assert [len(read_history(path).games) for path in histories.files()] == [3]
+
+
+def test_only_our_own_abandoned_partial_files_are_removed(past_game, tmp_path):
+    abandoned, in_use, foreign = (tmp_path / f".{name}.partial" for name in ("a" * 32, "b" * 32, "download"))
+    for path in abandoned, in_use, foreign:
+        path.touch()
+    for path in abandoned, foreign:
+        os.utime(path, (0, 0))
+    Histories(tmp_path, tmp_path).add("Rival", past_game)
+    assert set(tmp_path.glob(".*.partial")) == {in_use, foreign}
