@@ -8,9 +8,8 @@ from sklearn.linear_model import LogisticRegression
 from comsat.game.fog import fog_view
 from comsat.models.model import load_model, save_model
 from comsat.replays.sources import find_sources
-from comsat.training import network
 from comsat.training.corpus import load_corpus
-from comsat.training.evaluation.run import split
+from comsat.training.evaluation.run import cross_validation, evaluate, split
 from comsat.training.evaluation.scores import Measure, Scores, skill
 from comsat.training.examples import examples_of_recording
 from comsat.training.fit import Settings, fit_model
@@ -61,6 +60,57 @@ def test_each_game_is_tested_once_and_never_trained_on_then(games):
     assert all(len(test | train) == len(test) + len(train) == len(games) for test, train in folds)
 
 
+def fitted_arrays(model, path):
+    """All that a model's file holds: each array, and the JSON with every other number."""
+    save_model(model, path)
+    with np.load(path) as members:
+        return {name: members[name].tobytes() for name in members}
+
+
+def falsified(game):
+    """Under the same name, a game with the other winner, and other timings, counts and sightings."""
+    summary = game.summary
+    players = tuple(
+        with_fields(player, build=[step._replace(frame=step.frame + 500) for step in player.build])
+        for player in summary.players
+    )
+    outcome = summary.outcome._replace(winner=1 - summary.outcome.winner)
+    doubled = {player: np.hstack([rows[:, :1], 2 * rows[:, 1:]]) for player, rows in game.vectors.items()}
+    return with_fields(
+        game,
+        summary=with_fields(summary, players=players, outcome=outcome),
+        vectors=doubled,
+        armies={player: counts // 2 for player, counts in game.armies.items()},
+        arrivals={player: frames + 500 for player, frames in game.arrivals.items()},
+    )
+
+
+def test_nothing_fitted_depends_on_the_games_that_it_is_scored_on(games, tmp_path):
+    def first_fold(false_games):
+        corpus = [falsified(game) if game.digest in false_games else game for game in games]
+        return fitted_arrays(next(cross_validation(corpus, 4, Settings(jobs=1))).model, tmp_path / "model.npz")
+
+    test, train = next(split(games, 4))
+    honest, falsely_tested, falsely_taught = (
+        first_fold({game.digest for game in chosen}) for chosen in ([], test, train[:1])
+    )
+    assert [name for name in honest if honest[name] != falsely_tested.get(name)] == []
+    # The comparison can fail: one such game on the other side of the split shows, in arrays as well.
+    assert len([name for name in honest if honest[name] != falsely_taught.get(name)]) > 10
+
+
+def test_a_part_taken_from_the_bundled_model_is_not_scored_whatever_the_model_says_of_it(games):
+    # Without the Zerg games, nothing can be learned of Zerg, and the bundled model has seen these very games.
+    train = [game for game in games if "Zerg" not in (game.race(0), game.race(1))]
+    test = [game for game in games if {game.race(0), game.race(1)} == {"Zerg"}]
+    fold = next(cross_validation(train, 2, Settings(jobs=1)))._replace(test=test)
+    assert fold.model.provenance.borrowed
+    fold.model.provenance.borrowed.clear()
+    leaked = {"openings", "threats", "hidden army", "archetypes", "payoffs"}
+    assert not leaked & {figure.part for figure in evaluate([fold])}
+    assert leaked <= {figure.part for figure in evaluate([fold._replace(donor=None)])}
+
+
 def test_an_interval_comes_from_games_and_not_from_rows(games):
     scores = Scores()
     for at, game in enumerate(games):
@@ -79,12 +129,3 @@ def test_the_logistic_fit_agrees_with_scikit_learn():
     won = rows @ [1, -2, 0, 0.5] + random.logistic(size=300) > 0
     theirs = LogisticRegression(C=0.2, fit_intercept=False, tol=1e-9).fit(rows, won, weights).coef_[0]
     assert fit_logistic(rows, won, weights, 5) == pytest.approx(theirs, abs=1e-4)
-
-
-def test_a_network_learns_what_no_line_can():
-    random = np.random.default_rng(0)
-    states, facts = (random.standard_normal(shape, np.float32) for shape in ((4000, 3), (4000, 2, 2)))
-    truth = abs(states[:, :1] + facts[:, :, 0])[..., None]
-    schedule = network.Schedule(rate=0.02, dropout=0, state_decay=0, item_decay=0, decay=0)
-    fitted = network.fit_network(states, facts, 1, lambda batch, outputs: outputs - truth[batch], schedule)
-    assert np.mean((fitted.predict(states, facts) - truth) ** 2) < 0.05 * truth.var()

@@ -1,5 +1,7 @@
 """The hidden army, the recognition of archetypes, and what those add to it."""
 
+from functools import partial
+
 import numpy as np
 
 from comsat.game.clock import REPORT_FRAMES
@@ -8,8 +10,9 @@ from comsat.models.armies.archetypes import PHASES, Phase, army_in, typical_coun
 from comsat.models.armies.hidden import unit_index_of
 from comsat.storage import Array
 from comsat.training.army import fit_army, true_counts
+from comsat.training.evaluation.baselines import fit_army_baseline, usual_army
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.scores import Measure, Scores, ratio, root_ratio
+from comsat.training.evaluation.scores import Measure, Scores, ratio, root_share, share
 from comsat.training.players import PlayerExamples, seats_of
 from comsat.training.threats import has_threat_labels
 
@@ -17,28 +20,27 @@ from comsat.training.threats import has_threat_labels
 def score_army(fold: Fold, scores: Scores) -> None:
     for race in RACES:
         seats = [seat for seat in seats_of(fold.test, enemy=race) if seat.has_truth]
-        if not seats or not fold.learned(f"{race} threats and hidden army"):
+        if not seats or not fold.learned(lambda model, race: model.hidden[race].army, race):
             continue
         hidden, unit_index = fold.model.hidden[race], unit_index_of(race)
         taught = list(filter(has_threat_labels, seats_of(fold.train, enemy=race)))
         plain = fit_army(race, taught, hidden.inputs, dict.fromkeys(RACES, ())) if taught else None
+        baseline, name = (
+            (fit_army_baseline(taught, hidden.army, hidden.inputs), "ridge regression")
+            if taught
+            else (partial(usual_army, model=hidden.army), "what was seen, plus the usual")
+        )
+        recognised = {own: fold.learned(lambda model, *side: model.side(*side).phases, race, own) for own in RACES}
         for seat in seats:
             states, phases = seat.states, fold.model.side(race, seat.race).phases
             inputs, typical = hidden.inputs.of(states), typical_counts(phases, states, race)
             error = _errors(seat, hidden.army.estimate(states, inputs, typical)[0])
             remembered = _errors(seat, states.block("seen")[:, unit_index.columns])
-            scores.add(
-                Measure("hidden army", "mean error, as a share", "remembering what was seen", ratio),
-                seat.game,
-                error,
-                remembered,
-            )
-            scores.add(
-                Measure("hidden army", "root mean square error, as a share", "remembering what was seen", root_ratio),
-                seat.game,
-                error**2,
-                remembered**2,
-            )
+            # As a share of the error of remembering what was seen, and guessing nothing.
+            errors = np.stack([error, _errors(seat, baseline(states)), remembered])
+            scores.add(Measure("hidden army", "mean error, as a share", name, share), seat.game, *errors)
+            squared = Measure("hidden army", "root mean square error, as a share", name, root_share)
+            scores.add(squared, seat.game, *errors**2)
             if plain:
                 without = _errors(seat, plain.estimate(states, inputs, 0 * typical)[0])
                 scores.add(
@@ -47,7 +49,7 @@ def score_army(fold: Fold, scores: Scores) -> None:
                     error,
                     without,
                 )
-            for phase in phases:
+            for phase in phases if recognised[seat.race] else ():
                 _score_recognition(scores, seat, phase)
 
 

@@ -6,14 +6,18 @@ from itertools import product
 
 import numpy as np
 
+from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
-from comsat.game.rules import RACES
+from comsat.game.rules import RACES, Race
 from comsat.models.bandit import PastResult, predict_opening
-from comsat.models.model import Model, side_name
+from comsat.models.inputs import Inputs
+from comsat.models.model import Model
 from comsat.models.network import Network
 from comsat.models.openings.belief import believe
+from comsat.models.openings.catalogue import Catalogue
 from comsat.storage import Array
 from comsat.training.belief import fit_belief, last_belief
+from comsat.training.evaluation.baselines import Predictor, fit_opening_baseline
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.scores import Measure, Scores
 from comsat.training.players import PlayerExamples, seats_of
@@ -26,30 +30,21 @@ def score_openings(fold: Fold, scores: Scores) -> None:
     for own, enemy in product(RACES, RACES):
         side, inputs = fold.model.side(enemy, own), fold.model.hidden[enemy].inputs
         catalogue, seats = side.catalogue, [seat for seat in seats_of(fold.test, own, enemy) if seat.has_truth]
-        if not seats or not fold.learned(f"{side_name(enemy, own)} openings"):
+        if not seats or not fold.learned(_catalogue, enemy, own):
             continue
         variants: dict[str, tuple[Network | None, bool]] = {"the aligner alone": (None, True)} if side.belief else {}
-        if side.belief and fold.train:
-            watchers = [
-                seat for seat in seats_of(fold.train, None if catalogue.borrowed else own, enemy) if seat.has_truth
-            ]
+        watchers = [seat for seat in seats_of(fold.train, None if catalogue.borrowed else own, enemy) if seat.has_truth]
+        baselines = _baselines(catalogue, watchers, inputs)
+        if side.belief and watchers:
             variants["no aligner"] = fit_belief(catalogue, watchers, inputs, aligner=False), False
         for seat, label in zip(seats, catalogue.label([seat.enemy.summary for seat in seats]), strict=True):
             for frame in _FRAMES:
-                states = seat.states.take(slice(frame // REPORT_FRAMES, frame // REPORT_FRAMES + 1))
-                if not len(states.vectors):
+                if not len((states := _state_at(seat, frame)).vectors):
                     continue
                 chances = believe(catalogue, side.belief, states, inputs.of(states)).chances
-                _score(
-                    scores,
-                    "openings",
-                    f"at frame {frame}",
-                    seat,
-                    label,
-                    chances,
-                    catalogue.prior[None],
-                    "the matchup's prior",
-                )
+                simple = baselines[frame](states) if frame in baselines else catalogue.prior[None]
+                simple_name = "rules and logistic regression" if fold.train else "the matchup's prior"
+                _score(scores, "openings", f"at frame {frame}", seat, label, chances, simple, simple_name)
                 if frame != _MAIN_FRAME:
                     continue
                 stated = Measure("openings", f"stated probability at frame {frame}", "how often it is right")
@@ -68,6 +63,25 @@ def score_openings(fold: Fold, scores: Scores) -> None:
                     )
 
 
+def _catalogue(model: Model, race: Race, enemy: Race) -> Catalogue:
+    return model.side(race, enemy).catalogue
+
+
+def _state_at(seat: PlayerExamples, frame: int) -> States:
+    """One state, or none if the game ended sooner."""
+    return seat.states.take(slice(frame // REPORT_FRAMES, frame // REPORT_FRAMES + 1))
+
+
+def _baselines(catalogue: Catalogue, watchers: Sequence[PlayerExamples], inputs: Inputs) -> dict[int, Predictor]:
+    """For each scored frame that some training game reached."""
+    labels, baselines = catalogue.label([seat.enemy.summary for seat in watchers]), {}
+    for frame in _FRAMES:
+        if reached := [at for at, seat in enumerate(watchers) if seat.game.summary.frames >= frame]:
+            examples, truth = [_state_at(watchers[at], frame) for at in reached], [labels[at] for at in reached]
+            baselines[frame] = fit_opening_baseline(examples, truth, catalogue.prior, inputs, catalogue.race)
+    return baselines
+
+
 def score_memory(fold: Fold, scores: Scores) -> None:
     """A player's next opening, from what their opponents scouted in that player's earlier games of the matchup."""
     tested = {game.digest for game in fold.test}
@@ -76,7 +90,7 @@ def score_memory(fold: Fold, scores: Scores) -> None:
         if seat.summary.name and seat.summary.build is not None and seat.game.summary.date:
             careers[seat.summary.name, seat.race, seat.enemy.race].append(seat)
     for (_, race, enemy), seats in careers.items():
-        if len(seats) < 2 or not fold.learned(f"{side_name(race, enemy)} openings"):
+        if len(seats) < 2 or not fold.learned(_catalogue, race, enemy):
             continue
         seats.sort(key=lambda seat: (seat.game.summary.date, seat.key))
         catalogue = fold.model.side(race, enemy).catalogue
@@ -85,8 +99,9 @@ def score_memory(fold: Fold, scores: Scores) -> None:
         for at, (seat, label) in enumerate(zip(seats, labels, strict=True)):
             if at and seat.game.digest in tested:
                 predicted = predict_opening(catalogue.prior, results[max(at - 100, 0) : at])[None]
+                repeated = (catalogue.prior + results[at - 1].opening)[None] / 2
                 for name in ["after a game or more", *(["after 5 games or more"] if at >= 5 else [])]:
-                    _score(scores, "memory", name, seat, label, predicted, catalogue.prior[None], "the matchup's prior")
+                    _score(scores, "memory", name, seat, label, predicted, repeated, "half their last, half the prior")
 
 
 def score_payoffs(fold: Fold, scores: Scores) -> None:
@@ -97,7 +112,7 @@ def score_payoffs(fold: Fold, scores: Scores) -> None:
             for seat in seats_of(fold.test, own, enemy)
             if seat.game.winner is not None and None not in (seat.summary.build, seat.enemy.summary.build)
         ]
-        if not fold.learned(f"{side_name(own, enemy)} payoffs"):
+        if not fold.learned(lambda model, *side: model.side(*side).payoffs, own, enemy):
             continue
         side, theirs = fold.model.side(own, enemy), fold.model.side(enemy, own).catalogue
         cells = (

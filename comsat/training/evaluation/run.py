@@ -30,7 +30,7 @@ def split(games: Sequence[GameExamples], count: int) -> Iterator[tuple[list[Game
 def cross_validation(games: Sequence[GameExamples], count: int, settings: Settings) -> Iterator[Fold]:
     """All of each model, clusters and base rates included, is fitted without the games that it is scored on."""
     for test, train in split(games, count):
-        yield Fold(fit_model(train, replace(settings, fit_on_few=True), load_model), test, train)
+        yield Fold(fit_model(train, replace(settings, fit_on_few=True), load_model), test, train, load_model())
 
 
 def evaluate(folds: Iterable[Fold], on_fold: Callable[[], object] = lambda: None) -> list[Figure]:

@@ -25,8 +25,14 @@ def ratio(sums: Array) -> tuple[Array, Array]:
     return sums[1] / np.maximum(sums[2], 1e-12), np.ones_like(sums[0])
 
 
-def root_ratio(sums: Array) -> tuple[Array, Array]:
-    return np.sqrt(ratio(sums)[0]), np.ones_like(sums[0])
+def share(sums: Array) -> tuple[Array, Array]:
+    """Both as a share of a third column."""
+    return sums[1] / np.maximum(sums[3], 1e-12), sums[2] / np.maximum(sums[3], 1e-12)
+
+
+def root_share(sums: Array) -> tuple[Array, Array]:
+    value, baseline = share(sums)
+    return np.sqrt(value), np.sqrt(baseline)
 
 
 def skill(sums: Array) -> tuple[Array, Array]:
@@ -62,12 +68,9 @@ class Scores:
     def __init__(self) -> None:
         self._sums: dict[Measure, dict[str, Array]] = defaultdict(dict)
 
-    def add(self, measure: Measure, game: GameExamples, values: Array, baselines: Array | float) -> None:
-        self._add(
-            measure,
-            game,
-            [values.size, values.sum(dtype=float), np.broadcast_to(baselines, values.shape).sum(dtype=float)],
-        )
+    def add(self, measure: Measure, game: GameExamples, values: Array, *baselines: Array | float) -> None:
+        sums = (np.broadcast_to(column, values.shape).sum(dtype=float) for column in (values, *baselines))
+        self._add(measure, game, [values.size, *sums])
 
     def add_calibration(self, part: str, name: str, game: GameExamples, chances: Array, outcome: bool) -> None:
         gaps = np.bincount(np.minimum(chances * _BINS, _BINS - 1).astype(int), chances - outcome, _BINS)

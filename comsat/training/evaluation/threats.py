@@ -26,7 +26,7 @@ _LAST_FRAME = minutes_to_frames(15)
 
 def score_threats(fold: Fold, scores: Scores) -> None:
     for race in RACES:
-        if not fold.learned(f"{race} threats and hidden army"):
+        if not fold.learned(lambda model, race: model.hidden[race].threats, race):
             continue
         hidden, rates = fold.model.hidden[race], _base_rates(fold, race)
         scored = np.isin(targets_of(race).names, [UNITS[id_].name for id_ in SCORED])
