@@ -22,6 +22,7 @@ from comsat.game.rules import (
     Race,
     by_type,
     type_id,
+    type_ids,
 )
 from comsat.game.rushes import (
     CANNON,
@@ -51,6 +52,9 @@ _SHOWS_FINISHED = {
 }
 _ARCHONS = type_id("Archon"), type_id("Dark_Archon")  # they look finished while they merge
 _LURKER = "Zerg_Lurker"
+_REFINERIES = type_ids("Assimilator Refinery Extractor")
+_CENTER = DEPOTS["Terran"]
+_SECOND_CENTER_FINISHED = 3800  # at the soonest: its 400 minerals take 2,000 frames to mine
 
 
 class Scouting(Tracker):
@@ -69,7 +73,9 @@ class Scouting(Tracker):
         self._atlas = atlas
         self._own_start = complex(*own.start) if own.start else None
         self._scouted = False
-        self._frame = self._natural_taken = self._worker_rush = 0
+        self._frame = self._natural_taken = self._worker_rush = self._gas_steal = self._depot_in_our_base = 0
+        self._first_center: int | None = None  # the unit that a Terran began with, wherever it flies
+        self._found_finished: list[int] = []  # the command centers that may yet turn out to be it
         self._main_looks = [0]
         self._losses = Losses(self._enemy)
         self._upgrades: dict[int, int] = {}
@@ -104,6 +110,8 @@ class Scouting(Tracker):
         if frame <= WORKER_RUSH_FRAMES and not self._worker_rush and self.seen_workers() >= RUSHING_WORKERS:
             self._check_worker_rush()
         self.looks.update(rows.vision, self._player)
+        if self._found_finished and self._first_center is None and frame <= OPENING_FRAMES:
+            self._check_first_center()
         self.home.rule_out(self.looks)
         start = self.home.start
         self._main_looks = self.looks.main(start).tolist() if start else [0]
@@ -227,8 +235,18 @@ class Scouting(Tracker):
 
     @feature(typical=1)
     def proxy_other(self) -> float:
-        """Other early buildings seen there."""
+        """Other early buildings seen there, but for gas. Of depots, only a hatchery in our own base counts."""
         return sum(self.proxies.values()) - self.proxy_production() - self.proxy_cannons() if self.proxies else 0
+
+    @feature()
+    def gas_steal(self) -> float:
+        """The frame in the opening at which their building was found on a geyser of our main or natural."""
+        return self._gas_steal
+
+    @feature()
+    def depot_in_our_base(self) -> float:
+        """A frame in the opening by which they started a depot in our main or natural."""
+        return self._depot_in_our_base
 
     @feature()
     def rush_distance(self) -> float:
@@ -323,10 +341,21 @@ class Scouting(Tracker):
         without = self._hatcheries.get(unit, 0) if IS_DEPOT[type_] else 0
         if type_ == DEPOTS["Zerg"]:
             self._hatcheries[unit], without = frame, 0
-        if IS_DEPOT[type_] and not flags & LIFTED and self.home.see_depot(x, y) and type_ == DEPOTS[times.race]:
+        if type_ == _CENTER and self._is_first_center(times, row):
+            return
+        if (
+            IS_DEPOT[type_]
+            and not flags & LIFTED
+            and self.home.see_depot(x, y, self.looks)
+            and type_ == DEPOTS[times.race]
+        ):
             return  # the one that the enemy began with dates nothing
         if type_ not in times.tree.of_type:
             return
+        if type_ in _REFINERIES and self.home.is_ours(x, y):
+            if frame <= OPENING_FRAMES and not self._gas_steal:
+                self._gas_steal = max(frame, 1)
+            return  # it is not mined, so it tells nothing of their build
         if (
             unit not in times.clues.get(type_, ())
             and not flags & LIFTED
@@ -335,9 +364,12 @@ class Scouting(Tracker):
             # A finished Terran building may have flown there.
             without = max(without, self.looks.all_around(x, y))
         clue = times.see_building(row, without)
+        if clue and type_ == _CENTER and flags & COMPLETED:
+            self._found_finished.append(unit)
         if clue is None or flags & LIFTED:
             return
-        if frame <= OPENING_FRAMES:
+        ours = self.home.is_ours(x, y)
+        if frame <= OPENING_FRAMES and not ours:
             self.home.see_building(x, y)
         start = self.home.start
         if IS_DEPOT[type_]:
@@ -345,8 +377,36 @@ class Scouting(Tracker):
                 self._natural_taken = self._natural_taken or clue.by
             if type_ != DEPOTS[times.race] and not self._on_start(x, y):
                 times.see_started(times.tree.of_type[DEPOTS[times.race]], clue.by - UNITS[DEPOTS[times.race]].frames)
-        elif _early_enough_for_proxy(type_, clue) and self._atlas.is_proxy(x, y, self.home.candidates):
+            if ours and clue.by <= OPENING_FRAMES:
+                self._depot_in_our_base = self._depot_in_our_base or clue.by
+            away = ours and type_ == DEPOTS["Zerg"]
+        else:
+            away = type_ not in _REFINERIES and (ours or self._atlas.is_proxy(x, y, self.home.candidates))
+        if away and _early_enough_for_proxy(type_, clue):
             self.proxies[type_] = self.proxies.get(type_, 0) + 1
+
+    def _is_first_center(self, times: StartTimes, row: tuple[int, ...]) -> bool:
+        """It is known by standing on a start, or by being finished before a second one could be."""
+        frame, unit, _, _, x, y, *_, flags = row
+        is_new = self._first_center is None and flags & COMPLETED and unit not in times.clues.get(_CENTER, ())
+        if is_new and self.home.see_depot(x, y, self.looks):
+            self._first_center = unit
+        elif is_new and frame < _SECOND_CENTER_FINISHED:
+            self._first_center = unit
+            self.home.see_moved_depot(x, y)
+        return unit == self._first_center
+
+    def _check_first_center(self) -> None:
+        """Or else by the empty start that it left."""
+        for unit in self._found_finished:
+            clue = self._known_times.clues[_CENTER][unit]
+            if self.home.has_left(clue.x, clue.y, self.looks):
+                self._first_center = unit
+                self.home.see_moved_depot(clue.x, clue.y)
+                self._known_times.forget(_CENTER, unit)
+                if self._natural_taken == clue.by:
+                    self._natural_taken = 0
+                return
 
     def _on_start(self, x: int, y: int) -> bool:
         start = self._atlas.start_at((x, y))

@@ -90,6 +90,15 @@ class StartTimes:
         self._rank(type_, frame)
         return None if known else clues[unit]
 
+    def forget(self, type_: int, unit: int) -> None:
+        """Take back a depot that turned out to be the one that the enemy began with."""
+        del self.clues[type_][unit]
+        slots, first_seen = self._slots[type_], int(self.first_seen[self._slots[type_]].max())
+        self.after[slots] = self.by[slots] = self.first_seen[slots] = 0
+        self.revision += 1
+        if self.clues[type_]:
+            self._rank(type_, first_seen)
+
     def see_finished(self, node: int, frame: int, frames_ago: int = 0) -> None:
         """A unit or research, seen at `frame`, that was finished at least `frames_ago` before."""
         if not self.first_seen[node]:

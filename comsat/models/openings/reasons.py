@@ -43,5 +43,9 @@ def reason_for(states: States, race: Race, rush: Rush | None, unfamiliar: bool) 
     looked = vector[at["looked.natural"]]
     if looked >= _NATURAL_FRAMES and not vector[at["natural_taken"]]:
         parts.append(f"no natural at {clock(looked)}")
+    if vector[at["depot_in_our_base"]]:
+        parts.append(f"a {UNITS[DEPOTS[race]].label} in our base")
+    if frame := vector[at["gas_steal"]]:
+        parts.append(f"our gas stolen at {clock(frame)}")
     parts = parts or ["nothing seen that tells the opening"]
     return "; ".join([*parts, *([rush.reason] if rush else []), *(["unlike any known build"] if unfamiliar else [])])
