@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from comsat.game.recording import read_recording
 from comsat.game.rows import COMPLETED, DETECTED, LIFTED, SEEN, UNIT_ROW, sorted_by
 from comsat.game.rules import DEPOTS
+from tests.conftest import ROOT
 from tests.games import Stage, beside, reports_of
 
 FIRST, SECOND = 9001, 9002
@@ -68,3 +70,9 @@ def test_a_hatchery_in_our_natural_is_told():
     assert (ours.features["proxy_other"], theirs.features["proxy_other"]) == (1, 0)
     assert "a hatchery in our base" in ours.reason
     assert "our base" not in theirs.reason
+
+
+def test_a_glimpse_beside_their_depot_does_not_lose_their_start():
+    # On frame 4,080 the scout sees the ground beside the first hatchery, and on 4,086 the hatchery.
+    features = last_report(read_recording(ROOT / "tests/release/stored/one-sided.npz")).features
+    assert (features["main_found"], features["proxy_other"], features["started_by.Zerg_Hatchery.2"]) == (1, 0, 6487)
