@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from comsat.agent.reports import Report
-from comsat.features.layout import dated_names
+from comsat.features.start_times import dated_names
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES, clock
 from comsat.game.rules import DEPOTS, UNITS
