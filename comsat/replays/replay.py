@@ -13,7 +13,6 @@ from comsat.replays.rep.header import SHARED_CONTROL, ReplayHeader, Slot, parse_
 from comsat.replays.rep.scenario import start_locations
 from comsat.replays.rep.sections import unpack_sections
 from comsat.replays.seats import outcome_of_replay, players_of
-from comsat.replays.text import OLD_ENCODING
 from comsat.replays.unfit import AGAINST_COMPUTER, TEAM_GAME, unfitness
 
 # Two saves of a game agree until the first saver leaves, but for chat. Its first seconds set it apart from other games.
@@ -36,7 +35,7 @@ class Replay:
 
 def parse_replay(content: bytes) -> Replay:
     sections = unpack_sections(content)
-    header = parse_header(sections.header, OLD_ENCODING if sections.before_remastered else "utf-8")
+    header = parse_header(sections.header, None if sections.before_remastered else "utf-8")
     commands = parse_commands(sections.commands, min(header.frames, MAX_FRAMES))
     return Replay(header, commands, start_locations(sections.map))
 

@@ -16,6 +16,7 @@ _PLAYERS_BUILDINGS, _PLAYERS_UNITS, _PLAYERS_ACTIONS_A_MINUTE = 5, 8, 25
 # These maps draw the teams by triggers, which a computer's slot runs.
 _DRAWS_TEAMS = re.compile(r"hunters|\[ai\]|random (team|force)|随机|宏图", re.IGNORECASE)
 _VICTORY = 3  # a reason for leaving
+_SILENT_FRAMES = 120
 
 
 def players_of(header: ReplayHeader, commands: Commands) -> list[Slot]:
@@ -35,17 +36,25 @@ def players_of(header: ReplayHeader, commands: Commands) -> list[Slot]:
     playing = [slot for slot in humans if active[slot.player_id]]
     if header.game_type == USE_MAP_SETTINGS and len(playing) > 1 and _DRAWS_TEAMS.search(header.map):
         computers = []
+    if computers and header.game_type != USE_MAP_SETTINGS:  # nobody comes to watch these, and beginners are slow
+        playing = [slot for slot in humans if buildings[slot.player_id] or units[slot.player_id]] or humans
+    elif computers and not playing:
+        playing = [slot for slot in humans if buildings[slot.player_id] or units[slot.player_id]]
     sides = len(playing) + len(computers)
     if sides < 2:  # the game ended early, or somebody was away
         busiest = sorted(humans, key=lambda slot: (-buildings[slot.player_id] - units[slot.player_id], slot.team))
         playing = busiest[: 2 - len(computers)]
     elif sides > 2 and header.game_type != USE_MAP_SETTINGS:  # in a team game, even those who leave at once had a part
-        playing = [slot for slot in humans if header.game_type != _MELEE or lively[slot.player_id]]
+        slow = playing if computers else []
+        playing = [slot for slot in humans if header.game_type != _MELEE or lively[slot.player_id] or slot in slow]
     return [slot for slot in header.slots if slot in playing or slot in computers]
 
 
 def outcome_of_replay(players: list[Slot], commands: Commands) -> Outcome:
-    """The first of two people to leave lost. If neither is seen to, whoever saved the replay did, and ended it."""
+    """The first of two people to leave lost. If neither is seen to, whoever saved the replay did, and ended it.
+
+    But an elimination leaves no trace, so a saver who played on after the other fell silent may have won.
+    """
     if len(players) != 2 or any(slot.computer for slot in players):
         return Outcome()
     rows, ids = commands.rows, [slot.player_id for slot in players]
@@ -56,5 +65,7 @@ def outcome_of_replay(players: list[Slot], commands: Commands) -> Outcome:
         return Outcome(leaver, "defeated") if left[ids[leaver]][1] == _VICTORY else Outcome(1 - leaver, "left")
     savers = rows["player"][rows["kind"] == kinds.CHAT]
     if len(savers) and savers[0] in ids and ids[0] not in left:
-        return Outcome(1 - ids.index(savers[0]), "saver")
+        other = 1 - ids.index(savers[0])
+        if commands.last_action[savers[0]] - commands.last_action[ids[other]] <= _SILENT_FRAMES:
+            return Outcome(other, "saver")
     return Outcome()

@@ -55,6 +55,26 @@ def test_korean_names_even_when_cut_in_a_character(age, encoding):
     assert [game.map, *(player.name for player in game.players)] == ["투혼", "이영호", "김택\ufffd"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "map_name"),
+    [
+        (("Jörg", "cp1252"), ("Größe", "cp1252"), ("Île perdue", "cp1252")),
+        (("알파", "utf-8"), ("José", "utf-8"), ("조용한 계곡", "utf-8")),
+        (("Müller", "cp1252"), ("ㅇ.ㅇ", "cp949"), ("투혼 1.3", "cp949")),
+    ],
+)
+def test_each_old_name_is_read_in_its_own_encoding(first, second, map_name):
+    seats = w.seat(1, str.encode(*first), w.TERRAN), w.seat(0, str.encode(*second), w.PROTOSS)
+    game = parse_game(w.replay(w.DUEL_SCRIPT, "1.16", seats=seats, map_name=b"\x07" + str.encode(*map_name)))
+    assert [*(player.name for player in game.players), game.map] == [first[0], second[0], map_name[0]]
+
+
+@pytest.mark.parametrize("age", w.AGES)
+def test_a_maps_name_may_fill_its_32_bytes(age):
+    name = "The Long Way to Cinder Ridge 2.1"
+    assert parse_game(w.replay(w.DUEL_SCRIPT, age, map_name=name.encode())).map == name
+
+
 @pytest.mark.parametrize("seed", [0, 978_307_200, 0xFFFFFFFF])
 def test_an_impossible_date_is_none(seed):
     assert parse_game(w.replay(seed=seed)).date is None

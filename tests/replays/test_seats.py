@@ -74,3 +74,18 @@ def test_two_saves_of_a_game_have_one_identity():
     assert losers.outcome.winner == winners.outcome.winner == 0
     assert game_with(seed=5).identity != winners.identity
     assert game_with([(30, 0, w.right_click(5, 5))]).identity != winners.identity
+
+
+@pytest.mark.parametrize("game_type", [w.MELEE, w.USE_MAP_SETTINGS, w.TOP_VS_BOTTOM])
+@pytest.mark.parametrize(("humans", "computers"), [(1, 1), (1, 2), (2, 1), (2, 3)])
+def test_slow_people_who_play_computers_are_players(game_type, humans, computers):
+    script = [(1300, player, w.select(101), w.build("Supply_Depot", 12, 12)) for player in (0, 1)]
+    game = parse_game(w.replay(script, seats=(*w.DUEL[:humans], *[COMPUTER] * computers), game_type=game_type))
+    assert [player.name for player in game.players] == ["Flash", "Bisu"][:humans] + ["Tiamat Brood"] * computers
+    assert game.unfit == "game against the computer"
+
+
+@pytest.mark.parametrize("silence", [240, 2400])
+def test_a_saver_who_outlasts_the_other_is_not_called_the_loser(silence):
+    ending = [(3000, 1, w.chat(sender=1)), (4000 + silence, 1, w.right_click(3776, 3824))]
+    assert game_with(ending, frames=4010 + silence).outcome == Outcome()

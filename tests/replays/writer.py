@@ -73,7 +73,7 @@ def header(seats=DUEL, frames=4000, seed=CHRISTMAS_2010, game_type=MELEE, map_na
     data = bytearray(633)
     struct.pack_into("<BI3xI", data, 0, 1, frames, seed)
     struct.pack_into("<H", data, 0x3C, game_type)
-    struct.pack_into("26s", data, 0x61, map_name)
+    struct.pack_into("32s", data, 0x61, map_name)
     for slot, taken in enumerate(seats):
         struct.pack_into("<I32s", data, 0xA1 + 36 * slot, slot, taken)
     return bytes(data)

@@ -10,7 +10,7 @@ from comsat.replays.text import plain_name
 USE_MAP_SETTINGS = 10
 SHARED_CONTROL = (11, 12, 13)  # Team Melee and its kin, in which several people steer one side
 
-_GAME = struct.Struct("<xI3xI48xH35x26s38x")
+_GAME = struct.Struct("<xI3xI48xH35x32s32x")
 _SLOT = struct.Struct("<H2xB3xBBB25s")
 _SLOTS = 12
 _COMPUTER = 1, 5  # kinds of slot
@@ -43,7 +43,7 @@ class ReplayHeader:
         return date if _FIRST_DATE <= date <= datetime.date.today() + datetime.timedelta(days=1) else None
 
 
-def parse_header(section: bytes, encoding: str) -> ReplayHeader:
+def parse_header(section: bytes, encoding: str | None) -> ReplayHeader:
     frames, seed, game_type, map_name = _GAME.unpack_from(section)
     table = section[_GAME.size : _GAME.size + _SLOTS * _SLOT.size]
     slots = tuple(

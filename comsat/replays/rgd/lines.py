@@ -11,7 +11,7 @@ from comsat.game.clock import MAX_FRAMES
 from comsat.game.header import KnownRace
 from comsat.game.rows import CANCELLED, FINISHED, STARTED
 from comsat.game.rules import RACES, RESEARCH, UNITS
-from comsat.replays.text import OLD_ENCODING, plain_name
+from comsat.replays.text import plain_name
 
 MAX_DUMP_BYTES = 16 << 20
 MAX_PLAYERS = 12
@@ -88,7 +88,7 @@ def read_lines(content: bytes) -> DumpText:
         if line == b"[EndGame]":
             break
         if not _read_event(text, line):
-            raise ComsatError(f"line {number} of the dump is damaged: {plain_name(line[:60], OLD_ENCODING)!r}")
+            raise ComsatError(f"line {number} of the dump is damaged: {plain_name(line[:60])!r}")
     else:
         raise ComsatError("the dump is damaged: it does not close with an [EndGame] line")
     if extra := next(lines, None):
@@ -103,9 +103,9 @@ def _read_header(text: DumpText, lines: Iterator[tuple[int, bytes]]) -> None:
         if line.startswith(b"Begin replay data"):
             break
         if line.startswith(b"MapName:"):
-            text.map = plain_name(line.removeprefix(b"MapName:")[:256], OLD_ENCODING)
+            text.map = plain_name(line.removeprefix(b"MapName:")[:256])
         elif player := _PLAYER.fullmatch(line):
-            text.players[int(player[1])] = plain_name(player[2], OLD_ENCODING), _RACES.get(player[3], "Unknown")
+            text.players[int(player[1])] = plain_name(player[2]), _RACES.get(player[3], "Unknown")
     else:
         raise ComsatError("the dump is damaged: it has no 'Begin replay data:' line")
     if not 1 <= len(text.players) <= MAX_PLAYERS:
