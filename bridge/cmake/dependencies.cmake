@@ -10,6 +10,8 @@ function(comsat_find_plain target header library)
     endif()
 endfunction()
 
+include("${CMAKE_CURRENT_LIST_DIR}/check_triplet.cmake")
+
 if(NOT TARGET libzmq AND NOT TARGET libzmq-static)
     find_package(ZeroMQ CONFIG QUIET)
 endif()

@@ -139,6 +139,7 @@ public:
     void onFrame() noexcept;
     void onUnitDestroy(const BWAPI::UnitInterface* unit) noexcept;
     /// Gives a connected agent up to `limit` to take the rest of the game, then closes the socket and its threads.
+    /// A draw has no winner, and nor has a game that the bot leaves without resign().
     void onEnd(bool is_winner, std::chrono::milliseconds limit = std::chrono::milliseconds(500)) noexcept;
 
     /// The latest report of this game, if there is one yet. The next onStart, onFrame, wait or onEnd may change it.
@@ -156,6 +157,8 @@ public:
     /// Says which build the bot plays, from the next frame on. False if there is no game, or no such build in the
     /// repertoire.
     bool setBuild(const std::string& name) noexcept;
+    /// Says that the bot gives this game up, so that it counts as a loss when the bot leaves.
+    void resign() noexcept;
     /// Draws the advice, or the problem, for one frame, at that point of the screen.
     void draw(int x = 10, int y = 10) const noexcept;
 

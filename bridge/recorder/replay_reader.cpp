@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "bwapi/reading.hpp"
-#include "rows/unit_types.hpp"
 
 namespace comsat::detail {
 namespace {

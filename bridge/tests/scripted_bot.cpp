@@ -71,6 +71,7 @@ private:
         if (verb == "play") return play(command.at("until"), command.at("every"), limit);
         if (verb == "wait") return bridge_.wait(limit);
         if (verb == "build") return bridge_.setBuild(command.at("name"));
+        if (verb == "resign") bridge_.resign();
         if (verb == "end") bridge_.onEnd(command.at("won"), limit);
         if (verb == "draw") {
             bridge_.draw();

@@ -29,6 +29,11 @@ def test_the_client_bot_plays_two_games(run_on, server):
     assert sorted(read_recording(path).header.winner for path in server.games()) == [0, 1]
 
 
+def test_a_bot_written_for_the_first_release_still_plays(run_on, server):
+    done = run_on([live_script(read_game(SAMPLES[0], 500), 0)], "released_bot", COMSAT_ADDRESS=server.address)
+    assert done.returncode == 0, done.stderr
+
+
 def test_the_dll_bot_is_loaded_and_unloaded_for_each_game(run_on, tape):
     tape.replies[1] = {"reports": [REPORT | {"deadlines": {"detection": 0}}]}
     # It waits for nothing, so its games must outlast a connection's making by far.

@@ -13,17 +13,66 @@ import zmq
 
 __all__ = ["BUSY", "COMPLETED", "DETECTED", "HALLUCINATION", "LIFTED", "LOADED", "Bridge", "Unit"]
 
-COMPLETED, _SEEN, DETECTED, _FIGHTING, BUSY, LIFTED, LOADED, HALLUCINATION, _GONE = (1 << bit for bit in range(9))
+# Written by `python -m bridge.write_constants` from comsat/game, which explains them. Do not edit.
+COMPLETED = 1
+SEEN = 2
+DETECTED = 4
+FIGHTING = 8
+BUSY = 16
+LIFTED = 32
+LOADED = 64
+HALLUCINATION = 128
+GONE = 256
+_STARTED = 0
+_FINISHED = 1
+_CANCELLED = 2
+_REVEALED = 3
+_REPORT_FRAMES = 240
+_MAX_FRAMES = 1000000
+_SAMPLE_FRAMES = 48
+_CHECK_FRAMES = 24
+_FIGHTING_FRAMES = 48
+_MOVE_PIXELS = 192
+_WORKER_MOVE_PIXELS = 256
+_PLACE_PIXELS = 8
+_CELL_TILES = 4
+_TECH_IDS = 44
+_UPGRADE_IDS = 61
+_LIFE_STEP = 1048576
+_KEY_LIMIT = 1073741824
+_COMMAND_SLACK_FRAMES = 2
+_CANCEL_MORPH_FRAMES = 12
+_STIM_DAMAGE = 10
+_LARVA = 35
+_EGG = 36
+_CARRIER = 72
+_SPIDER_MINE = 13
+_SCANNER_SWEEP = 33
+_GEYSER = 188
+_NONE = 228
+_UNKNOWN = 233
+_WORKERS = {7, 41, 64}
+_BUILDINGS = {*range(106, 173)}
+_WITH_ROWS = {*range(0, 33), *range(34, 73), *range(74, 85), *range(86, 101), *range(102, 105), *range(106, 173)}
+_BLOCKING_EGGS = {36, 97}
+_STIM_USERS = {0, 32}
+_EARLY_MORPHS = {*range(35, 41), *range(42, 48), 50, 59, 62, 97, 103, *range(130, 145), 146, 149}
+_HATCHERIES = {*range(131, 134)}
+_MORPHED_FROM = {36: 35, 97: 38, 59: 43}
+_HP_BEFORE_MORPH = {36: 25, 97: 80, 59: 120}
+_UNIT_ROW = struct.Struct("<iiBBhhhhBH")
+_ECONOMY_ROW = struct.Struct("<iBiiiihh")
+_RESEARCH_ROW = struct.Struct("<iBBBBB")
+_NEUTRAL_ROW = struct.Struct("<Bhhi")
+_Row = namedtuple("_Row", "frame unit player type x y hp shields queue flags")
+# End of the written constants
+
 Unit = namedtuple("Unit", "id mine type x y hp shields flags queue firing commanded")
 Unit.__new__.__defaults__ = (COMPLETED | DETECTED, 0, False, False)
 
-_Row = namedtuple("_Row", "frame unit player type x y hp shields queue flags")
-_WORKERS, _DRONE, _CARRIER, _MINE, _GEYSER, _STIM_USERS, _EGGS = (7, 41, 64), 41, 72, 13, 188, (0, 32), (36, 97)
-_BUILDINGS = frozenset(range(106, 173))
-_WITH_ROWS = _BUILDINGS | set(range(105)) - {33, 73, 85, 101}  # no scans, interceptors, scarabs or map revealers
-_MORPHS = {*range(35, 51), 59, 62, 97, 103, *range(130, 150)} - {_DRONE}  # the Zerg whose morphs BWAPI shows early
-_ATTACK_ORDER, _ADDON_ORDER, _RESEARCH_ORDERS, _UNKNOWN_TYPE = 10, 36, (75, 76), 233
-_CONNECT_SECONDS = 0.1
+# BWAPI's ids of orders and of a flag, which C++ takes from its headers.
+_ATTACK_ORDER, _ADDON_ORDER, _RESEARCH_ORDERS, _COMPLETE_MAP_INFORMATION = 10, 36, (75, 76), 0
+_CONNECT_SECONDS, _MESSAGE_FRAMES = 0.1, 5 * _REPORT_FRAMES
 
 
 def _reaches(period, after, frame):
@@ -36,6 +85,8 @@ def _pack_bits(width, height, is_set):
 
 
 def _plain_name(name):
+    if name is None:
+        return "?"
     if isinstance(name, bytes):
         try:
             name = name.decode()
@@ -52,35 +103,46 @@ class _UnitTable:
         self.player, self.own, self.last, self.fighting_until, self.present = player, own, {}, {}, set()
 
     def take(self, after, frame, units, ended):
-        checked, reported, rows = _reaches(24, after, frame), _reaches(240, after, frame), []
+        checked, reported, rows = _reaches(_CHECK_FRAMES, after, frame), _reaches(_REPORT_FRAMES, after, frame), []
         for key, (_, _, kind, x, y, hp, shields, flags, queue, firing, _) in units.items():
             if firing:
-                self.fighting_until[key] = frame + 48
-            flags |= _FIGHTING * (frame < self.fighting_until.get(key, 0))
-            flags = flags & ~DETECTED if self.own else (flags | _SEEN) & ~(LOADED | HALLUCINATION)
+                self.fighting_until[key] = frame + _FIGHTING_FRAMES
+            flags |= FIGHTING * (frame < self.fighting_until.get(key, 0))
+            flags = flags & ~DETECTED if self.own else (flags | SEEN) & ~(LOADED | HALLUCINATION)
             if not self.own and not flags & DETECTED:
                 hp, shields, flags = 0, 0, flags & ~BUSY
             last = self.last.get(key)
-            due = last is None or last.type != kind or (last.flags ^ flags) & ~(_FIGHTING | BUSY)
+            due = last is None or last.type != kind or (last.flags ^ flags) & ~(FIGHTING | BUSY)
             if due or checked:
                 queue = queue if self.own and kind in _BUILDINGS else 0
-                row = _Row(frame, key, self.player, kind, x - x % 8, y - y % 8, hp, shields, queue, flags)
+                x, y = x - x % _PLACE_PIXELS, y - y % _PLACE_PIXELS
+                row = _Row(frame, key, self.player, kind, x, y, hp, shields, queue, flags)
                 if due or self._changed(last, row, reported):
                     rows.append(row)
         for key in self.present.difference(units):
             row = self.last[key]._replace(frame=frame)
-            gone = row._replace(hp=0, shields=0, queue=0, flags=row.flags | _GONE)
-            rows.append(gone if self.own or key in ended else row._replace(flags=row.flags & ~(_SEEN | DETECTED)))
+            gone = row._replace(hp=0, shields=0, queue=0, flags=row.flags | GONE)
+            rows.append(gone if self.own or key in ended else row._replace(flags=row.flags & ~(SEEN | DETECTED)))
         self.present = set(units)
         self.last.update((row.unit, row) for row in rows)
-        return b"".join(struct.pack("<iiBBhhhhBH", *row) for row in sorted(rows))
+        return b"".join(_UNIT_ROW.pack(*row) for row in sorted(rows))
 
     @staticmethod
     def _changed(last, row, reported):
         health = (row.hp, row.shields) != (last.hp, last.shields)
         health = health and (reported or row.hp + row.shields < last.hp + last.shields)
-        moved = (row.x - last.x) ** 2 + (row.y - last.y) ** 2 >= (256 if row.type in _WORKERS else 192) ** 2
+        reach = _WORKER_MOVE_PIXELS if row.type in _WORKERS else _MOVE_PIXELS
+        moved = (row.x - last.x) ** 2 + (row.y - last.y) ** 2 >= reach**2
         return health or moved or row.flags != last.flags or row.queue != last.queue
+
+
+def _may_be_larva(unit):
+    return unit.type == _LARVA or (unit.type == _EGG and unit.hp <= _HP_BEFORE_MORPH[_EGG])
+
+
+def _with_production(unit, believed):
+    flags = unit.flags & ~(COMPLETED | BUSY) | believed.flags & (COMPLETED | BUSY)
+    return unit._replace(type=believed.type, queue=believed.queue, flags=flags)
 
 
 class _FogView:
@@ -94,10 +156,14 @@ class _FogView:
 
     def take(self, frame, units, economy, is_visible, deaths=(), research=None, enemy_upgrades=None, latency=0):
         own, enemy, ended = self._assign_keys(units, deaths)
+        # BWAPI's client library dates a larva's command at the hatchery that it was given through.
+        if any(unit.commanded and unit.type in _HATCHERIES for unit in own.values()):
+            own.update({key: it._replace(commanded=True) for key, it in own.items() if _may_be_larva(it)})
+        own = {key: unit for key, unit in own.items() if unit.type != _NONE or key in self.believed}
         in_doubt = [key for key in own if self._hold_back(frame, latency, key, own)]
         if not in_doubt:
             self.sure_economy = frame, economy
-        elif self.sure_economy and frame - self.sure_economy[0] <= 48:
+        elif self.sure_economy and frame - self.sure_economy[0] <= _SAMPLE_FRAMES:
             minerals, gas, _, _, supply_used, _ = self.sure_economy[1]
             economy = minerals, gas, economy[2], economy[3], supply_used, economy[5]
         commanded = any(unit.commanded and unit.type in _BUILDINGS for unit in own.values())
@@ -105,54 +171,71 @@ class _FogView:
         for upgrade, level in sorted((enemy_upgrades or {}).items()):
             if level > self.revealed.get(upgrade, 0):
                 self.revealed[upgrade] = level
-                changes.append((1 - self.player, 1, upgrade, level, 3))
+                changes.append((1 - self.player, 1, upgrade, level, _REVEALED))
 
         parts = [table.take(self.frame, frame, seen, ended) for table, seen in zip(self.tables, (own, enemy))]
-        parts += [b"", b"".join(struct.pack("<i5B", frame, *change) for change in changes), b""]
-        if _reaches(48, self.frame, frame):
-            stamp = struct.pack("<iB", frame - frame % 48, self.player)
-            parts[2] = stamp + struct.pack("<4i2h", *economy)
-            parts[4] = stamp + _pack_bits(-(-self.width // 4), self.height // 4, self._cell_reader(is_visible))
+        parts += [b"", b"".join(_RESEARCH_ROW.pack(frame, *change) for change in changes), b""]
+        if _reaches(_SAMPLE_FRAMES, self.frame, frame):
+            sampled = frame - frame % _SAMPLE_FRAMES
+            parts[2] = _ECONOMY_ROW.pack(sampled, self.player, *economy)
+            parts[4] = struct.pack("<iB", sampled, self.player) + self._pack_vision(is_visible)
         self.frame = frame
         return parts
 
-    def _cell_reader(self, is_visible):
-        return lambda x, y: x * 4 + 2 < self.width and is_visible(x * 4 + 2, y * 4 + 2)
+    def _pack_vision(self, is_visible):
+        def is_cell_visible(*cell):
+            x, y = (place * _CELL_TILES + _CELL_TILES // 2 for place in cell)
+            return x < self.width and is_visible(x, y)
+
+        return _pack_bits(-(-self.width // _CELL_TILES), self.height // _CELL_TILES, is_cell_visible)
 
     def _assign_keys(self, units, deaths):
         """A key for each life of a unit: BWAPI keeps one id through mind control, and for each refinery on a geyser."""
         own, enemy, ended = {}, {}, {self.lives[unit][0] for unit in deaths if unit in self.lives}
         self.lives.update((unit, (self.lives[unit][0], None)) for unit in deaths if unit in self.lives)
-        for unit in (unit for unit in units if unit.type in _WITH_ROWS):
+        for unit in (unit for unit in units if unit.type in _WITH_ROWS or (unit.type == _NONE and unit.mine)):
             key, mine = self.lives.get(unit.id, (unit.id, unit.mine))
-            if mine != unit.mine or (mine and unit.id in self.lives and key not in self.tables[0].present):
+            if mine != unit.mine:
                 ended.add(key)
-                key = (key + (1 << 20)) % (1 << 30)
+                key = (key + _LIFE_STEP) % _KEY_LIMIT
             self.lives[unit.id] = key, unit.mine
             (own if unit.mine else enemy)[key] = unit
+        for key in self.tables[0].present.difference(own):  # vanished without a word
+            if self.lives[self.believed[key].id][0] == key:
+                self.lives[self.believed[key].id] = key, None
         return own, enemy, ended
 
     def _hold_back(self, frame, latency, key, own):
         """Puts believed values in place of doubtful ones in `own`, and returns whether money is in doubt too."""
         unit = own[key]
-        believed, claim = self.believed.get(key, unit), self.claims.pop(key, None)
-        self.believed[key] = unit
-        if not (unit.commanded and latency) and not claim:
+        # The engine raises a unit's hit points as it becomes an egg. Latency compensation changes only its type.
+        weak_egg = latency and unit.hp <= _HP_BEFORE_MORPH.get(unit.type, -1)
+        if weak_egg and unit.commanded and key not in self.believed:  # commanded before the bridge first saw it
+            self.believed[key] = unit._replace(type=_MORPHED_FROM[unit.type], flags=unit.flags | COMPLETED)
+        believed = self.believed.get(key, unit)
+        if unit.type == _NONE:  # BWAPI 4.4 shows this when a morph finishes while its cancelling is on the way
+            own[key] = _with_production(unit, believed)
+            return True
+        self.believed[key], claim = unit, self.claims.pop(key, None)
+        unproven_egg = weak_egg and believed.type != unit.type
+        if not (unit.commanded and latency) and not claim and not unproven_egg:
             return False
+
         shown, before = ((it.queue, it.flags & BUSY, it.type, it.flags & COMPLETED) for it in (unit, believed))
-        production = shown[:2] != before[:2] or (believed.type in _MORPHS and shown != before)
-        stimmed = unit.type in _STIM_USERS and unit.hp == believed.hp - 10
+        production = unproven_egg or shown[:2] != before[:2] or (believed.type in _EARLY_MORPHS and shown != before)
+        stimmed = unit.type in _STIM_USERS and unit.hp == believed.hp - _STIM_DAMAGE
         attacks = (unit.type in _WORKERS or unit.type == _CARRIER) and unit.firing and not believed.firing
-        cancelled = production and not believed.flags & COMPLETED  # BWAPI 4.2 shows this for 12 frames longer
+        cancelled = production and not believed.flags & COMPLETED
         refundable = unit.commanded and not believed.flags & COMPLETED and believed.type in _BUILDINGS
         since = claim[0] if claim and claim[1] == shown else frame
-        doubtful = cancelled or (unit.commanded and (production or stimmed or attacks))
-        if not doubtful or frame - since >= latency + 12 * cancelled:
+        doubtful = unproven_egg or cancelled or (unit.commanded and (production or stimmed or attacks))
+        outlasted = frame - since >= latency + _CANCEL_MORPH_FRAMES * cancelled
+        # One failed command after another can show an egg for any length of time.
+        if not doubtful or (outlasted and not (unproven_egg and unit.commanded)):
             return refundable
         self.believed[key], self.claims[key] = believed, (since, shown)
-        flags = unit.flags & ~(COMPLETED | BUSY) | believed.flags & (COMPLETED | BUSY)
-        held = unit._replace(type=believed.type, queue=believed.queue, flags=flags)
-        own[key] = held if production else unit._replace(hp=believed.hp, firing=believed.firing)
+        held = _with_production(unit, believed)
+        own[key] = held if production else held._replace(hp=believed.hp, firing=believed.firing)
         return production or refundable
 
     def _research_changes(self, frame, research, patience):
@@ -163,9 +246,9 @@ class _FogView:
             underway = bool(underway) and (known_underway or frame - self.idle_at.get(item, -1000) > patience)
             if level > known_level:
                 known_underway = False
-                yield self.player, item[0], item[1], level, 1
+                yield self.player, item[0], item[1], level, _FINISHED
             if underway != known_underway:
-                yield self.player, item[0], item[1], level + 1, 0 if underway else 2
+                yield self.player, item[0], item[1], level + 1, _STARTED if underway else _CANCELLED
             self.research[item] = level, underway
 
 
@@ -189,15 +272,15 @@ class _Link:
 
     def append(self, frame, parts):
         self.size += sum(map(len, parts))
-        if frame > 1000000 or self.size > 128 << 20:
+        if frame > _MAX_FRAMES or self.size > 128 << 20:
             raise OverflowError("the game is too long to follow")
-        while frame - self.due > 1200:  # frames were skipped, and this one's sample may be dated 48 frames back
-            self.seal(self.due + 1200 - 48)
+        while frame - self.due > _MESSAGE_FRAMES:  # frames were skipped, and this one's sample may be dated earlier
+            self.seal(self.due + _MESSAGE_FRAMES - _SAMPLE_FRAMES)
         self.frame = frame
         self.open.append(parts)
-        if _reaches(240, self.due, frame):
+        if _reaches(_REPORT_FRAMES, self.due, frame):
             self.waited = 0
-        if _reaches(240, self.due, frame) or self.build is not None:
+        if _reaches(_REPORT_FRAMES, self.due, frame) or self.build is not None:
             self.seal(frame)
         self.exchange()
 
@@ -293,7 +376,7 @@ def _read_name(getter):
     try:
         return getter()
     except (UnicodeDecodeError, TypeError) as error:  # the binding expected UTF-8; pybrood's error has lost the bytes
-        return getattr(error, "object", "?")
+        return getattr(error, "object", None)
 
 
 def _by_id(constants, count):
@@ -305,11 +388,13 @@ class _Adapter:
     """Reads a pybrood or cybw game."""
 
     def __init__(self, game):
-        self.game, self.me, self.enemy, self.listed, self.won = game, game.self(), game.enemy(), {}, False
+        self.game, self.me, self.enemy, self.listed = game, game.self(), game.enemy(), {}
+        self.has_buildings, self.won = True, None
         if game.isReplay() or not self.enemy or len(game.enemies()) > 1 or len(game.allies()):
             raise ValueError("Comsat advises only a player of a one-on-one game")
         self.binding = sys.modules.get("pybrood") or sys.modules["cybw"]
-        self.techs, self.upgrades = _by_id(self.binding.TechTypes, 44), _by_id(self.binding.UpgradeTypes, 61)
+        self.techs = _by_id(self.binding.TechTypes, _TECH_IDS)
+        self.upgrades = _by_id(self.binding.UpgradeTypes, _UPGRADE_IDS)
         self.is_visible = self._grid(game.isVisible)
 
     def _grid(self, read, cell="TilePosition", pixels=32):
@@ -323,13 +408,17 @@ class _Adapter:
         game = self.game
         players = [{"name": _read_name(it.getName), "race": it.getRace().getName()} for it in (self.me, self.enemy)]
         players[0]["start"] = _depot_centre(self.me.getStartLocation())
+        if game.isFlagEnabled(_COMPLETE_MAP_INFORMATION):
+            players[1]["race"] = (
+                "Unknown"  # BWAPI gives a Random enemy's away, and nothing tells that they chose Random
+            )
         player = int(self.enemy.getID() < self.me.getID())
         game_map = {"name": _read_name(game.mapName), "width": game.mapWidth(), "height": game.mapHeight()}
         game_map["start_locations"] = [_depot_centre(tile) for tile in game.getStartLocations()]
         neutrals = [
             (unit.getInitialType().getID(), *_xy(unit.getInitialPosition()), unit.getInitialResources())
             for unit in sorted(game.getStaticNeutralUnits(), key=lambda unit: unit.getID())
-            if unit.getInitialType().isBuilding() or unit.getInitialType().getID() in _EGGS
+            if unit.getInitialType().isBuilding() or unit.getInitialType().getID() in _BLOCKING_EGGS
         ]
         is_walkable = self._grid(game.isWalkable, "WalkPosition", 8)
         grids = is_walkable, self._grid(game.isBuildable), self._grid(game.getGroundHeight)
@@ -337,10 +426,12 @@ class _Adapter:
 
     def snapshot(self, frame):
         game, me, sides = self.game, self.me, {self.me.getID(): True, self.enemy.getID(): False}
-        latency = max(game.getLatency(), game.getLatencyFrames()) + 2 if game.isLatComEnabled() else 0
+        latency = (
+            max(game.getLatency(), game.getLatencyFrames()) + _COMMAND_SLACK_FRAMES if game.isLatComEnabled() else 0
+        )
         before, self.listed, units = self.listed, {unit.getID(): unit for unit in game.getAllUnits()}, []
         # pybrood has no events. A unit that leaves sight loses its type, but one that dies keeps it.
-        deaths = [key for key in before.keys() - self.listed.keys() if before[key].getType().getID() != _UNKNOWN_TYPE]
+        deaths = [key for key in before.keys() - self.listed.keys() if before[key].getType().getID() != _UNKNOWN]
         for key, unit in self.listed.items():
             kind, mine = unit.getType().getID(), sides.get(unit.getPlayer().getID())
             if kind == _GEYSER:
@@ -352,7 +443,22 @@ class _Adapter:
         research = {(0, key): (int(me.hasResearched(it)), me.isResearching(it)) for key, it in self.techs.items()}
         research.update({(1, key): (me.getUpgradeLevel(it), me.isUpgrading(it)) for key, it in self.upgrades.items()})
         enemy_upgrades = {key: self.enemy.getUpgradeLevel(it) for key, it in self.upgrades.items()}
+        if game.isFlagEnabled(_COMPLETE_MAP_INFORMATION):
+            enemy_upgrades = self._seen_upgrades(enemy_upgrades, units)
+        self.has_buildings = any(unit.mine and unit.type in _BUILDINGS for unit in units)
         return units, economy, self.is_visible, deaths, research, enemy_upgrades, latency
+
+    def _seen_upgrades(self, levels, units):
+        """Those that BWAPI shows without complete map information: the levels of finished units in sight."""
+        in_sight = {unit.type for unit in units if not unit.mine and unit.flags & COMPLETED}
+        users = {key: {kind.getID() for kind in self.upgrades[key].whatUses()} for key in levels if levels[key]}
+        return {key: levels[key] for key in users if users[key] & in_sight}
+
+    def read_result(self):
+        """A draw has no winner, and nor has a game that the bot leaves, though BWAPI may call a leaver defeated."""
+        me, enemy = self.me, self.enemy
+        lost = enemy.isVictorious() or (me.isDefeated() and not self.has_buildings and not enemy.isDefeated())
+        self.won = True if me.isVictorious() else False if lost else None
 
     @staticmethod
     def _read_unit(unit, kind):
@@ -361,8 +467,9 @@ class _Adapter:
         training = completed and unit.isTraining()
         if kind in _BUILDINGS:
             busy = training or unit.isConstructing() or order in _RESEARCH_ORDERS
-            flags |= LIFTED if unit.isLifted() else BUSY * (completed and (busy or order == _ADDON_ORDER))
-        elif kind != _MINE and unit.isLoaded():
+            lifted = unit.isLifted()
+            flags |= LIFTED * lifted | BUSY * (completed and (busy or (order == _ADDON_ORDER and not lifted)))
+        elif kind != _SPIDER_MINE and unit.isLoaded():
             flags |= LOADED
         firing = kind == _CARRIER or unit.getGroundWeaponCooldown() > 0 or unit.getAirWeaponCooldown() > 0
         firing = firing and (order == _ATTACK_ORDER or (kind != _CARRIER and kind not in _WORKERS))
@@ -393,6 +500,7 @@ class Bridge:
         self._options = {"features": features, "samples": samples, "repertoire": repertoire, "remember": remember}
         self._options.update({"facts": facts} if facts else {})
         self._link = self._view = self._adapter = None
+        self._resigned = False
 
     @_guarded
     def on_start(self, game):
@@ -407,7 +515,7 @@ class Bridge:
         """Call it on every frame of that game, before the bot gives any command."""
         if self._adapter:
             adapter, frame = self._adapter, self._adapter.game.getFrameCount()
-            adapter.won = adapter.me.isVictorious()
+            adapter.read_result()  # pybrood says that the game is over only once its players are gone
             # A beaten player's units turn neutral, which is no part of the game.
             if not any(player.leftGame() or player.isDefeated() for player in (adapter.me, adapter.enemy)):
                 self.see(frame, *adapter.snapshot(frame))
@@ -417,14 +525,16 @@ class Bridge:
         """Begin a game from any other binding."""
         self._drop()
         self.advice = self.response = None
-        address = _choose_address(self._address)
+        address, self._resigned = _choose_address(self._address), False
+        # Opponents whose names could not be read would all share one history.
+        options = dict(self._options, remember=False) if players[1 - player]["name"] is None else self._options
         players = [dict(it, name=_plain_name(it["name"]), random=it["race"] == "Unknown") for it in players]
         game_map = dict(game_map, name=_plain_name(game_map["name"]))
         width, height = game_map["width"], game_map["height"]
-        parts = [b"".join(struct.pack("<Bhhi", *neutral) for neutral in neutrals)]
+        parts = [b"".join(_NEUTRAL_ROW.pack(*neutral) for neutral in neutrals)]
         parts += [_pack_bits(width * 4, height * 4, is_walkable), _pack_bits(width, height, is_buildable)]
         parts.append(bytes(ground_height(x, y) for y in range(height) for x in range(width)))
-        start = {"player": player, "players": players, "map": game_map, "options": self._options}
+        start = {"player": player, "players": players, "map": game_map, "options": options}
         self._view, self.problem = _FogView(player, width, height), "no answer yet from " + address
         self._link = _Link(address, start, parts, self)
         self._link.exchange()
@@ -449,10 +559,18 @@ class Bridge:
             self._link.build = self._link.playing = name
         return known
 
+    def resign(self):
+        """Say that the bot gives this game up, so that it counts as a loss when the bot leaves."""
+        self._resigned = True
+
     @_guarded
     def on_end(self, won=None, seconds=0.5):
         """Give a connected agent `seconds` to take the rest of the game. After on_start, `won` may be left out."""
-        won = self._adapter.won if won is None and self._adapter else won
+        if self._adapter and not won:  # BWAPI says "not the winner" of more than a loss
+            if self._adapter.game.isInGame():
+                self._adapter.read_result()
+            won = self._adapter.won
+        won = False if self._resigned and not won else won
         if self._link and not self._link.end(None if won is None else self._view.player ^ (not won), seconds):
             self.problem = self.problem or "the agent did not confirm the game's end in time"
         self._drop(_CONNECT_SECONDS)

@@ -7,10 +7,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse.csgraph import connected_components
 
 from comsat.game.header import GameMap, Point, Terrain
+from comsat.game.other_types import GEYSER, RESOURCES
 from comsat.maps.ground import TILE
 from comsat.storage import Array
 
-_MINERALS, _GEYSER = (176, 177, 178), 188
 _LEAST_AMOUNT = 200  # smaller patches are there to block a path
 _LEAST_RESOURCES = 4
 _GROUP_PIXELS = 8 * TILE
@@ -27,11 +27,11 @@ class Base(NamedTuple):
 
 def find_bases(game_map: GameMap, terrain: Terrain) -> list[Base]:
     neutrals = terrain.neutrals
-    resources = neutrals[np.isin(neutrals["type"], (*_MINERALS, _GEYSER)) & (neutrals["amount"] >= _LEAST_AMOUNT)]
+    resources = neutrals[np.isin(neutrals["type"], RESOURCES) & (neutrals["amount"] >= _LEAST_AMOUNT)]
     if not len(resources):
         return []
     places = resources["x"] + 1j * resources["y"].astype(np.float32)
-    count, groups = connected_components(_links(places, resources["type"] == _GEYSER), directed=False)
+    count, groups = connected_components(_links(places, resources["type"] == GEYSER), directed=False)
     sites = _depot_sites(game_map, terrain, resources)
     site_levels, levels = _levels(terrain, sites), _levels(terrain, places)
     bases = []
@@ -42,7 +42,7 @@ def find_bases(game_map: GameMap, terrain: Terrain) -> list[Base]:
         near = sites[level if level.any() else in_reach]
         if members.sum() >= _LEAST_RESOURCES and len(near):
             best = near[abs(near[:, None] - places[members]).sum(1).argmin()]
-            bases.append(Base((int(best.real), int(best.imag)), _GEYSER in resources["type"][members]))
+            bases.append(Base((int(best.real), int(best.imag)), GEYSER in resources["type"][members]))
     return bases
 
 
@@ -67,7 +67,7 @@ def _depot_sites(game_map: GameMap, terrain: Terrain, resources: Array) -> Array
     """The centre, as x + iy, of every place where the game would let a depot be built."""
     free = np.unpackbits(terrain.buildable, axis=1, count=game_map.width).astype(bool)
     for kind, x, y, _ in resources.tolist():
-        width, height = (4, 2) if kind == _GEYSER else (2, 1)
+        width, height = (4, 2) if kind == GEYSER else (2, 1)
         left, top = (x - width * TILE // 2) // TILE, (y - height * TILE // 2) // TILE
         free[
             max(top - _CLEARANCE_TILES, 0) : max(top + height + _CLEARANCE_TILES, 0),

@@ -9,10 +9,11 @@ from collections import defaultdict
 import numpy as np
 
 from comsat.game import rows as flag
+from comsat.game.other_types import GEYSER
 from comsat.game.rules import UNITS, type_id
 
 HIDDEN, LISTED, DEAD = range(3)
-NEUTRAL, GEYSER, FIRST_NEUTRAL_ID = 11, 188, 900_000
+NEUTRAL, FIRST_NEUTRAL_ID = 11, 900_000
 RACES = ["Zerg", "Terran", "Protoss", "Unknown"]
 LATENCY = 5
 FLAG_FIELDS = {

@@ -26,6 +26,7 @@ def test_a_real_game_gives_the_reports_of_its_replay(new_bot, server, tmp_path, 
     bot = new_bot(address=server.address, **options)
     bot.start(live_script(recording, player, "--hide-race" in flags).save(tmp_path / "game.txt"))
     bot.play(recording.header.frames + 3, PATIENCE)
+    bot.do("resign")
     bot.end(won=False)
 
     assert bot.problem == ""
@@ -68,6 +69,8 @@ def test_the_build_that_beats_an_opponent_is_remembered(new_bot, agent, tmp_path
         advised()
         assert bot.do("build", name=build)
         bot.play(480)
+        if build == loser:
+            bot.do("resign")
         bot.end(won=build == winner)
     assert advised() == winner
 

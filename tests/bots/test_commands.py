@@ -2,6 +2,7 @@
 
 import pytest
 
+from comsat.game.other_types import NONE
 from comsat.game.rows import BUSY, COMPLETED, FINISHED, STARTED
 from comsat.game.rules import type_id
 from tests.bots.script import LATENCY, Script
@@ -32,6 +33,50 @@ def test_a_failed_command_leaves_no_row(told, name, real, faked, frames):
         script.unit(command + 1, 1, commanded=command, **faked)
         script.unit(command + frames + 1, 1, **real)
     assert told(script, 200).units["frame"].tolist() == [0]
+
+
+@pytest.mark.parametrize("hatchery", ["Hatchery", "Lair", "Hive"])
+def test_a_larva_may_be_commanded_through_its_hatchery(told, hatchery):
+    script = Script(100)
+    script.add(0, 1, 0, hatchery)
+    script.set(0, "player", 0, minerals=50)
+    for larva, command in (2, 20), (3, 45):
+        script.add(0, larva, 0, "Larva")
+        script.unit(command + 1, 1, commanded=command)
+        script.unit(command + 1, larva, type=EGG, completed=0)
+    script.unit(24, 2, hp=200)  # the engine obeys
+    script.set(46, "player", 0, minerals=0)
+    script.unit(46 + LATENCY, 3, type=LARVA, completed=1)  # and here it does not
+    script.set(46 + LATENCY, "player", 0, minerals=50)
+    rows = told(script, 100)
+    assert rows.units[["frame", "unit", "type"]].tolist()[3:] == [(24, 2, EGG)]
+    assert rows.economy["minerals"].tolist() == [50] * 3
+
+
+@pytest.mark.parametrize(("name", "egg"), [("Larva", "Egg"), ("Hydralisk", "Lurker_Egg"), ("Mutalisk", "Cocoon")])
+@pytest.mark.parametrize(
+    ("born", "commands", "shown"),
+    [(0, [], range(21, 26)), (0, range(20, 60, 5), range(21, 61)), (21, [20], range(21, 26))],
+    ids=["by a command that BWAPI did not date", "by one failure after another", "from its first frame"],
+)
+def test_an_egg_that_is_only_shown_is_never_born(told, name, egg, born, commands, shown):
+    script = Script(100)
+    script.add(born, 1, 0, name)
+    for command in commands:
+        script.unit(command + 1, 1, commanded=command)
+    script.unit(shown.start, 1, type=type_id(egg), completed=0)
+    script.unit(shown.stop, 1, type=type_id(name), completed=1)
+    assert told(script, 100).units[["frame", "type", "flags"]].tolist() == [(born, type_id(name), COMPLETED)]
+
+
+def test_a_cancel_that_comes_too_late_is_no_death_and_no_birth(told):
+    script = Script(100)
+    script.add(0, 1, 0, "Sunken_Colony", completed=0)
+    script.unit(21, 1, commanded=20, type=type_id("Creep_Colony"), completed=1)
+    script.unit(22, 1, type=NONE)
+    script.unit(24, 1, type=type_id("Sunken_Colony"))
+    units = told(script, 100).units[["unit", "type", "flags"]]
+    assert units.tolist() == [(1, type_id("Sunken_Colony"), flags) for flags in (0, COMPLETED)]
 
 
 @pytest.mark.parametrize("spam", [False, True], ids=["once", "on every frame"])

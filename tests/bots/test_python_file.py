@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from bridge.write_constants import contents
 from comsat.bridge import comsat_bot
 from comsat.bridge.comsat_bot import Bridge, Unit
 from comsat.game.rows import COMPLETED, DETECTED, GONE, SEEN
@@ -37,6 +38,26 @@ def test_it_keeps_to_python_3_5_and_pyzmq():
     imported |= {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
     assert imported - sys.stdlib_module_names == {"zmq"}
     assert not any(isinstance(node, ast.JoinedStr) for node in ast.walk(tree))
+
+
+def test_the_constants_of_both_bridges_are_those_of_the_game():
+    for path, text in contents().items():
+        assert path.read_text("utf-8") == text, "run: python -m bridge.write_constants"
+
+
+def test_names_that_pybrood_cannot_read_share_no_history(tape, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pybrood", binding)
+    bridge = Bridge(tape.address)
+    for name in "토끼".encode("cp949"), "José".encode("cp1252"), "토끼".encode():
+        script = Script(10)
+        script.set(0, "player", 1, name=name)
+        bridge.on_start(binding.Game(script.save(tmp_path / "game.txt"), "pybrood"))
+        assert bridge.wait(SECONDS)
+        bridge.on_end(False, SECONDS)  # as BWAPI's isWinner has it, of a game that the bot leaves
+    starts, ends = tape.messages[::2], tape.messages[1::2]
+    sent = [(start["players"][1]["name"], start["options"]["remember"]) for start in starts]
+    assert sent == [("?", False), ("?", False), ("토끼", True)]
+    assert [end["winner"] for end in ends] == [None] * 3
 
 
 def test_snapshots_become_rows(tape):

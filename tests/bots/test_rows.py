@@ -125,6 +125,64 @@ def test_mind_control_ends_one_unit_and_starts_another(told):
     assert len({*rows.sightings["unit"], *rows.units["unit"]}) == 3
 
 
+def test_complete_map_information_leaks_nothing(told, tape):
+    script, armor, speed = Script(100), 0, 17
+    script.set(0, "game", 0, sees_all=1)
+    script.set(0, "type", type_id("Marine"), upgrade=armor)
+    script.set(0, "type", type_id("Vulture"), upgrade=speed)
+    script.add(0, 1, 1, "Marine", in_fog=1)
+    script.add(0, 2, 1, "Vulture", in_fog=1)
+    script.add(0, 3, 0, "Vulture")  # our own tells nothing of theirs
+    for upgrade in armor, speed:
+        script.research(5, 1, 1, upgrade, level=1)
+    script.unit(20, 1, in_fog=0, completed=0)
+    script.unit(30, 1, completed=1)
+    script.unit(40, 1, in_fog=1)
+    script.research(50, 1, 1, armor, level=2)
+    script.unit(60, 1, access=DEAD)
+    rows = told(script, 100)
+    assert pick(rows.research, "frame", "id", "level") == [(30, armor, 1)]
+    assert pick(rows.sightings, "frame", "unit", "flags") == [
+        (20, 1, SEEN | DETECTED),
+        (30, 1, IN_SIGHT),
+        (40, 1, COMPLETED),
+    ]
+    me, enemy = tape.messages[0]["players"]
+    assert (me["race"], enemy["race"], enemy.get("start")) == ("Zerg", "Unknown", None)
+
+
+@pytest.mark.parametrize("me", [0, 1])
+@pytest.mark.parametrize(
+    ("razed", "mine", "theirs", "resigns", "won"),
+    [
+        pytest.param(False, {"victorious": 1}, {"defeated": 1}, False, True, id="a win"),
+        pytest.param(True, {"defeated": 1}, {}, False, False, id="a defeat"),
+        pytest.param(False, {"defeated": 1}, {"victorious": 1}, False, False, id="the enemy is named the winner"),
+        pytest.param(False, {}, {}, False, None, id="a draw, or the bot leaves"),
+        pytest.param(False, {"defeated": 1}, {}, False, None, id="the bot leaves OpenBW"),
+        pytest.param(True, {"defeated": 1}, {"defeated": 1}, False, None, id="both are destroyed"),
+        pytest.param(False, {}, {}, True, False, id="the bot resigns"),
+    ],
+)
+def test_only_a_loss_is_sent_as_a_loss(new_bot, tape, tmp_path, me, razed, mine, theirs, resigns, won):
+    script = Script(20, me)
+    script.add(0, 1, me, "Hatchery")
+    script.add(0, 2, me, "Drone")
+    script.unit(10, 1, access=DEAD if razed else LISTED)
+    script.set(20, "player", me, **mine)
+    script.set(20, "player", 1 - me, **theirs)
+    bot = new_bot(address=tape.address)
+    for until in 20, 5:  # the next game, which the bot leaves, owes nothing to this one
+        bot.start(script.save(tmp_path / "game.txt"))
+        bot.wait()
+        bot.play(until)
+        if resigns and until == 20:
+            bot.do("resign")
+        bot.end(won=bool(won) and until == 20)
+    winners = [message["winner"] for message in tape.messages if message["type"] == "end"]
+    assert winners == [{True: me, False: 1 - me, None: None}[won], None]
+
+
 def test_what_a_player_starts_with_was_never_researched(told):
     script = Script(100)
     script.research(0, 0, 0, 4, level=1)
@@ -158,10 +216,9 @@ def test_a_paused_frame_counts_once(new_bot, tape, tmp_path):
     bot.wait()
     for frame in (0, 0, 48, 48):
         bot.play(frame)
-    bot.end(won=False)
+    bot.end()
     assert tape.rows().economy["frame"].tolist() == [0, 48]
     assert pick(tape.rows().units, "type") == [(type_id("Marine"),)]
-    assert tape.messages[-1]["winner"] == 1
 
 
 def test_a_map_of_odd_size(told):
@@ -186,7 +243,7 @@ def test_names_stay_text(told, tape, stored, name):
     script = Script(10)
     script.set(0, "map", 0, name=stored)
     script.set(0, "player", 1, name=stored, race=3)
-    told(script, 10)
+    told(script, 10, binding="cybw")
     enemy = tape.messages[0]["players"][1]
     assert tape.messages[0]["map"]["name"] == enemy["name"]
     assert enemy["name"] in (name, name.replace("\ufffd", "?"))  # Windows has its own mark for half a letter

@@ -13,7 +13,6 @@ namespace {
 constexpr int kMessageFrames = 5 * kReportFrames;
 constexpr std::size_t kMessageBytes = std::size_t{1} << 20;
 constexpr std::size_t kGameBytes = std::size_t{128} << 20;
-constexpr int kGameFrames = 1'000'000;
 
 }  // namespace
 
@@ -24,7 +23,7 @@ std::size_t Stretch::bytes() const {
 }
 
 void Journal::append(int frame, const Rows& rows) {
-    if (frame > kGameFrames || sealed_bytes_ > kGameBytes) throw std::length_error("the game is too long to follow");
+    if (frame > kMaxFrames || sealed_bytes_ > kGameBytes) throw std::length_error("the game is too long to follow");
     // Frames were skipped. The sample of economy and vision may be dated up to kSampleFrames before this one.
     while (frame - open_.after > kMessageFrames) seal(open_.after + kMessageFrames - kSampleFrames);
 

@@ -82,7 +82,7 @@ bool Link::wait(milliseconds limit) {
     return isAnswered();
 }
 
-void Link::end(int winner, milliseconds limit) {
+void Link::end(std::optional<int> winner, milliseconds limit) {
     const Clock::time_point deadline = Clock::now() + std::clamp(limit, milliseconds{}, kLongestWait);
     journal_.close();
     end_ = endMessage(game_, winner);

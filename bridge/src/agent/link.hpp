@@ -27,7 +27,7 @@ public:
     /// See Bridge::wait.
     bool wait(std::chrono::milliseconds limit);
     /// See Bridge::onEnd.
-    void end(int winner, std::chrono::milliseconds limit);
+    void end(std::optional<int> winner, std::chrono::milliseconds limit);
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -193,8 +193,8 @@ Message rowsMessage(const std::string& game, Stretch stretch) {
     return parts;
 }
 
-Message endMessage(const std::string& game, int winner) {
-    return message("end", game, Json::object({{"winner", winner}}));
+Message endMessage(const std::string& game, std::optional<int> winner) {
+    return message("end", game, Json::object({{"winner", winner ? Json(*winner) : Json()}}));
 }
 
 Reply parseReply(const std::string& text) {

@@ -11,7 +11,7 @@ using Message = std::vector<Bytes>;
 
 Message startMessage(const std::string& game, const Setup& setup, const Options& options);
 Message rowsMessage(const std::string& game, Stretch stretch);
-Message endMessage(const std::string& game, int winner);
+Message endMessage(const std::string& game, std::optional<int> winner);
 
 struct Reply {
     std::string type;

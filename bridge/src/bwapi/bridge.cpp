@@ -6,7 +6,6 @@
 #include "bwapi/reading.hpp"
 #include "comsat.hpp"
 #include "rows/fog_view.hpp"
-#include "rows/unit_types.hpp"
 
 namespace comsat {
 namespace {
@@ -17,9 +16,11 @@ constexpr int kLinePixels = 11;
 
 /// For how many frames after a command BWAPI may be showing its effect unconfirmed.
 int commandFrames(BWAPI::Game& game) {
-    // 4.2 counts by the first and 4.4 by the second, and both run over by up to two frames.
-    return game.isLatComEnabled() ? (std::max)(game.getLatency(), game.getLatencyFrames()) + 2 : 0;
+    // 4.2 counts by the first and 4.4 by the second.
+    return game.isLatComEnabled() ? (std::max)(game.getLatency(), game.getLatencyFrames()) + kCommandSlackFrames : 0;
 }
+
+bool seesAll(BWAPI::Game& game) { return game.isFlagEnabled(BWAPI::Flag::CompleteMapInformation); }
 
 Setup readSetup(BWAPI::Game& game) {
     if (game.self() == nullptr || game.enemy() == nullptr || game.enemies().size() > 1 || !game.allies().empty()) {
@@ -27,6 +28,8 @@ Setup readSetup(BWAPI::Game& game) {
     }
     Setup setup{0, {readPlayer(game.self()), readPlayer(game.enemy())}, readMap(game)};
     setup.players[1].start.reset();  // BWAPI gives it away to a bot with complete map information
+    // It gives away a Random enemy's race too, and then nothing tells whether they chose Random.
+    if (seesAll(game)) setup.players[1].race = "Unknown";
     if (game.enemy()->getID() < game.self()->getID()) {
         setup.player = 1;
         std::swap(setup.players[0], setup.players[1]);
@@ -46,12 +49,11 @@ struct Bridge::Game {
             const int type = unit->getType().getID();
             // A refinery dies by turning back into its geyser, with no event.
             if (type == types::kGeyser) snapshot.deaths.push_back(unit->getID());
-            if (!types::hasRows(type)) continue;
-            if (owner == self) {
+            if (owner == self && (types::hasRows(type) || type == types::kNone)) {
                 UnitState& state = snapshot.units.emplace_back(readUnit(unit, player));
                 state.commanded = snapshot.frame - unit->getLastCommandFrame() <= snapshot.command_frames &&
                                   snapshot.command_frames > 0;
-            } else if (owner == enemy && unit->isVisible()) {
+            } else if (owner == enemy && types::hasRows(type) && unit->isVisible()) {
                 snapshot.units.push_back(readUnit(unit, 1 - player));
             }
         }
@@ -66,15 +68,29 @@ struct Bridge::Game {
         snapshot.economy = readEconomy(self);
         snapshot.research = readResearch(self);
         snapshot.enemy_upgrades = readUpgradeLevels(enemy);
+        if (seesAll(game)) hideUnseenUpgrades(snapshot.enemy_upgrades, snapshot.units, 1 - player);
         if (reaches(kSampleFrames, view.frame(), snapshot.frame)) snapshot.vision = readVision(game);
         link.append(snapshot.frame, view.take(snapshot));
+        has_buildings = std::any_of(snapshot.units.begin(), snapshot.units.end(), [&](const UnitState& unit) {
+            return unit.row.player == player && types::isBuilding(unit.row.type);
+        });
         snapshot.units.clear();
         snapshot.deaths.clear();
+    }
+
+    /// BWAPI says "not the winner" of a draw and of a game that the bot leaves, and OpenBW calls a leaver defeated.
+    [[nodiscard]] std::optional<int> winner(bool is_winner) const {
+        if (is_winner) return player;
+        const bool destroyed = self->isDefeated() && !has_buildings && !enemy->isDefeated();
+        if (resigned || destroyed || enemy->isVictorious()) return 1 - player;
+        return std::nullopt;
     }
 
     BWAPI::Player self;
     BWAPI::Player enemy;
     int player;
+    bool has_buildings = true;
+    bool resigned = false;
     Snapshot snapshot;
     FogView view;
     Link link;
@@ -121,8 +137,12 @@ void Bridge::onUnitDestroy(const BWAPI::UnitInterface* unit) noexcept {
 }
 
 void Bridge::onEnd(bool is_winner, std::chrono::milliseconds limit) noexcept {
-    if (game_) guarded([&] { game_->link.end(is_winner ? game_->player : 1 - game_->player, limit); });
+    if (game_) guarded([&] { game_->link.end(game_->winner(is_winner), limit); });
     game_.reset();
+}
+
+void Bridge::resign() noexcept {
+    if (game_) game_->resigned = true;
 }
 
 bool Bridge::wait(std::chrono::milliseconds limit) noexcept {

@@ -1,10 +1,10 @@
 #include "bwapi/reading.hpp"
 
 #include <algorithm>
+#include <bitset>
 
 #include "rows/packing.hpp"
 #include "rows/plain_name.hpp"
-#include "rows/unit_types.hpp"
 
 namespace comsat::detail {
 namespace {
@@ -20,7 +20,7 @@ std::vector<NeutralRow> readNeutrals(BWAPI::Game& game) {
         const BWAPI::UnitType type = unit->getInitialType();
         const int id = type.getID();
         // Resources count as buildings. Critters and power-ups block nothing for long.
-        if (!type.isBuilding() && id != types::kEgg && id != types::kLurkerEgg) continue;
+        if (!type.isBuilding() && !types::isBlockingEgg(id)) continue;
         const BWAPI::Position place = unit->getInitialPosition();
         rows.push_back({id, place.x, place.y, unit->getInitialResources()});
     }
@@ -113,6 +113,23 @@ Research readResearch(BWAPI::Player player) {
         progress = {player->getUpgradeLevel(upgrade), player->isUpgrading(upgrade)};
     }
     return research;
+}
+
+void hideUnseenUpgrades(UpgradeLevels& levels, const std::vector<UnitState>& units, int owner) {
+    std::bitset<types::kUnknown + 1> in_sight;
+    for (const UnitState& unit : units) {
+        if (unit.row.player == owner && (unit.row.flags & kCompleted) != 0) {
+            in_sight.set(static_cast<std::size_t>(unit.row.type));
+        }
+    }
+    const auto is_in_sight = [&](BWAPI::UnitType type) {
+        return in_sight.test(static_cast<std::size_t>(type.getID()));
+    };
+    for (std::size_t id = 0; id < levels.size(); ++id) {
+        if (levels[id] == 0) continue;
+        const auto& users = BWAPI::UpgradeType(static_cast<int>(id)).whatUses();
+        if (std::none_of(users.begin(), users.end(), is_in_sight)) levels[id] = 0;
+    }
 }
 
 UpgradeLevels readUpgradeLevels(BWAPI::Player player) {

@@ -15,6 +15,8 @@ UnitState readUnit(BWAPI::Unit unit, int owner);
 EconomyRow readEconomy(BWAPI::Player player);
 Research readResearch(BWAPI::Player player);
 UpgradeLevels readUpgradeLevels(BWAPI::Player player);
+/// Leaves only the levels that BWAPI shows without complete map information: those of `owner`'s finished `units`.
+void hideUnseenUpgrades(UpgradeLevels& levels, const std::vector<UnitState>& units, int owner);
 
 /// Whether the player's units have turned neutral, or are about to.
 inline bool isOut(BWAPI::Player player) { return player->leftGame() || player->isDefeated(); }

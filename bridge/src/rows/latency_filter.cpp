@@ -1,13 +1,9 @@
 #include "rows/latency_filter.hpp"
 
-#include "rows/unit_types.hpp"
+#include <algorithm>
 
 namespace comsat::detail {
 namespace {
-
-constexpr int kStimDamage = 10;
-// BWAPI 4.2 goes on showing a cancelled morph as undone for this many frames past the latency.
-constexpr int kCancelMorphFrames = 12;
 
 /// Training, morphing, research and their cancelling, all of which move money.
 bool productionDiffers(const UnitRow& a, const UnitRow& b) {
@@ -17,40 +13,67 @@ bool productionDiffers(const UnitRow& a, const UnitRow& b) {
 bool couldFakeProduction(const UnitRow& believed, const UnitRow& shown) {
     if (believed.queue != shown.queue || ((believed.flags ^ shown.flags) & kBusy) != 0) return true;
     // Only morphs are shown early, and a drone's is not.
-    return types::isZerg(believed.type) && believed.type != types::kDrone && productionDiffers(believed, shown);
+    return types::morphsEarly(believed.type) && productionDiffers(believed, shown);
 }
 
 bool couldFakeCombat(const UnitState& believed, const UnitState& shown) {
     const int type = shown.row.type;
-    if (type == types::kMarine || type == types::kFirebat) return shown.row.hp == believed.row.hp - kStimDamage;
+    if (types::usesStim(type)) return shown.row.hp == believed.row.hp - kStimDamage;
     return (types::isWorker(type) || type == types::kCarrier) && shown.firing && !believed.firing;
+}
+
+bool mayBeLarva(const UnitRow& row) {
+    return row.type == types::kLarva || (row.type == types::kEgg && row.hp <= types::hpBeforeMorph(types::kEgg));
+}
+
+void takeProduction(const UnitRow& believed, UnitRow& row) {
+    constexpr unsigned kFakeable = kCompleted | kBusy;
+    row.type = believed.type;
+    row.queue = believed.queue;
+    row.flags = (row.flags & ~kFakeable) | (believed.flags & kFakeable);
 }
 
 }  // namespace
 
 bool LatencyFilter::filterUnit(const Snapshot& snapshot, UnitState& unit) {
-    const auto [entry, is_new] = tracks_.try_emplace(unit.row.unit);
+    // The engine raises a unit's hit points as it becomes an egg. Latency compensation changes only its type.
+    const bool weak_egg = snapshot.command_frames > 0 && unit.row.hp <= types::hpBeforeMorph(unit.row.type);
+    const auto [entry, is_new] = tracks_.try_emplace(unit.row.unit, Track{unit, {}, {}});
     Track& track = entry->second;
-    const bool beyond_doubt = !unit.commanded && !track.claimed_since;
-    if (is_new || beyond_doubt) track.believed = unit;
-    if (beyond_doubt) return false;
+    UnitRow& believed = track.believed.row;
+    if (is_new && weak_egg && unit.commanded) {
+        // It was commanded before the bridge first saw it.
+        believed.type = types::morphedFrom(unit.row.type);
+        believed.flags |= kCompleted;
+    }
+    if (unit.row.type == types::kNone) {
+        // BWAPI 4.4 shows this when a morph finishes while its cancelling is on the way.
+        takeProduction(believed, unit.row);
+        return true;
+    }
+    const bool unproven_egg = weak_egg && believed.type != unit.row.type;
+    if (!unit.commanded && !track.claimed_since && !unproven_egg) {
+        track.believed = unit;
+        return false;
+    }
+    return weighClaim(snapshot, unproven_egg, track, unit);
+}
 
+bool LatencyFilter::weighClaim(const Snapshot& snapshot, bool unproven_egg, Track& track, UnitState& unit) {
     const UnitRow& believed = track.believed.row;
     const bool finished = (believed.flags & kCompleted) != 0;
-    const bool production = couldFakeProduction(believed, unit.row);
+    const bool production = unproven_egg || couldFakeProduction(believed, unit.row);
     // A cancelled building is refunded early, with nothing else to show for it.
     const bool refundable = unit.commanded && !finished && types::isBuilding(believed.type);
-    const bool maybe_cancelled = production && !finished && (unit.commanded || track.claimed_since);
+    const bool maybe_cancelled = production && !finished;
 
-    if (maybe_cancelled || (unit.commanded && (production || couldFakeCombat(track.believed, unit)))) {
+    if (unproven_egg || maybe_cancelled || (unit.commanded && (production || couldFakeCombat(track.believed, unit)))) {
         if (!track.claimed_since || productionDiffers(track.claimed, unit.row)) track.claimed_since = snapshot.frame;
         track.claimed = unit.row;
         const int patience = snapshot.command_frames + (maybe_cancelled ? kCancelMorphFrames : 0);
-        if (snapshot.frame - *track.claimed_since < patience) {
-            constexpr unsigned kFakeable = kCompleted | kBusy;
-            unit.row.type = believed.type;
-            unit.row.queue = believed.queue;
-            unit.row.flags = (unit.row.flags & ~kFakeable) | (believed.flags & kFakeable);
+        // One failed command after another can show an egg for any length of time.
+        if (snapshot.frame - *track.claimed_since < patience || (unproven_egg && unit.commanded)) {
+            takeProduction(believed, unit.row);
             if (!production) {
                 unit.row.hp = believed.hp;
                 unit.firing = track.believed.firing;
@@ -90,10 +113,21 @@ void LatencyFilter::filterEconomy(Snapshot& snapshot, bool in_doubt) {
 }
 
 void LatencyFilter::apply(int player, Snapshot& snapshot) {
+    std::vector<UnitState>& units = snapshot.units;
+    const auto has_had_no_type = [&](const UnitState& unit) {
+        return unit.row.type == types::kNone && tracks_.count(unit.row.unit) == 0;
+    };
+    units.erase(std::remove_if(units.begin(), units.end(), has_had_no_type), units.end());
+    // BWAPI's client library dates a larva's command at the hatchery that it was given through.
+    const bool hatchery_commanded = std::any_of(units.begin(), units.end(), [](const UnitState& unit) {
+        return unit.commanded && types::isHatchery(unit.row.type);
+    });
+
     bool economy_in_doubt = false;
     bool building_commanded = false;
-    for (UnitState& unit : snapshot.units) {
+    for (UnitState& unit : units) {
         if (unit.row.player != player) continue;
+        if (hatchery_commanded && mayBeLarva(unit.row)) unit.commanded = true;
         if (filterUnit(snapshot, unit)) economy_in_doubt = true;
         if (unit.commanded && types::isBuilding(unit.row.type)) building_commanded = true;
     }

@@ -25,6 +25,8 @@ private:
 
     /// Returns whether the unit leaves the player's money and supply in doubt.
     bool filterUnit(const Snapshot& snapshot, UnitState& unit);
+    /// The same, for a unit that may be showing what a command has not yet done.
+    static bool weighClaim(const Snapshot& snapshot, bool unproven_egg, Track& track, UnitState& unit);
     void filterResearch(Snapshot& snapshot, bool building_commanded);
     void filterEconomy(Snapshot& snapshot, bool in_doubt);
 

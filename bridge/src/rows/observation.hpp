@@ -41,9 +41,6 @@ struct UnitState {
     bool commanded = false;  ///< whether latency compensation may still be showing a command's effect
 };
 
-constexpr int kTechIds = 44;
-constexpr int kUpgradeIds = 61;
-
 struct Progress {
     int level = 0;
     bool underway = false;

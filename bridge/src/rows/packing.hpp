@@ -61,8 +61,9 @@ Bytes packBits(int width, int height, IsSet is_set) {
 /// The cells of a vision row, on a map of that many tiles.
 template <class IsVisible>
 Bytes packVision(int width, int height, IsVisible is_tile_visible) {
-    return packBits((width + 3) / 4, height / 4,
-                    [&](int x, int y) { return x * 4 + 2 < width && is_tile_visible(x * 4 + 2, y * 4 + 2); });
+    const auto middle = [](int cell) { return cell * kCellTiles + kCellTiles / 2; };
+    return packBits((width + kCellTiles - 1) / kCellTiles, height / kCellTiles,
+                    [&](int x, int y) { return middle(x) < width && is_tile_visible(middle(x), middle(y)); });
 }
 
 }  // namespace comsat::detail

@@ -4,24 +4,12 @@
 #include <cstdint>
 #include <vector>
 
-namespace comsat::detail {
+#include "rows/constants.hpp"
 
-constexpr int kCheckFrames = 24;
-constexpr int kSampleFrames = 48;
-constexpr int kReportFrames = 240;
+namespace comsat::detail {
 
 /// Whether a multiple of `period` lies in (`after`, `frame`]. `after` is -1 before the first frame.
 constexpr bool reaches(int period, int after, int frame) { return frame - frame % period > after; }
-
-constexpr unsigned kCompleted = 1;
-constexpr unsigned kSeen = 2;
-constexpr unsigned kDetected = 4;
-constexpr unsigned kFighting = 8;
-constexpr unsigned kBusy = 16;
-constexpr unsigned kLifted = 32;
-constexpr unsigned kLoaded = 64;
-constexpr unsigned kHallucination = 128;
-constexpr unsigned kGone = 256;
 
 // Each columns() names a row's fields and their stored types, in order, for both the wire and the file.
 
@@ -76,7 +64,6 @@ struct EconomyRow {
 };
 
 enum class ResearchKind : std::uint8_t { Tech, Upgrade };
-enum class ResearchState : std::uint8_t { Started, Finished, Cancelled, Revealed };
 
 struct ResearchRow {
     int frame = 0;

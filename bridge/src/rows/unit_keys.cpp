@@ -1,13 +1,6 @@
 #include "rows/unit_keys.hpp"
 
 namespace comsat::detail {
-namespace {
-
-// A first life's key is BWAPI's id, and each later one is this much more. No game makes so many units.
-constexpr int kLifeStep = 1 << 20;
-constexpr int kKeyLimit = 1 << 30;
-
-}  // namespace
 
 std::vector<int> UnitKeys::assign(std::vector<UnitState>& units, const std::vector<int>& deaths) {
     std::vector<int> ended;

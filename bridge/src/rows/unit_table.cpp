@@ -2,14 +2,8 @@
 
 #include <algorithm>
 
-#include "rows/unit_types.hpp"
-
 namespace comsat::detail {
 namespace {
-
-constexpr int kFightingFrames = 48;
-constexpr int kMovePixels = 192;
-constexpr int kWorkerMovePixels = 256;
 
 bool movedFar(const UnitRow& last, const UnitRow& now) {
     const long long dx = now.x - last.x;
@@ -30,8 +24,8 @@ UnitRow UnitTable::viewedRow(int frame, const UnitRow& exact, unsigned flags) co
     UnitRow row = exact;
     row.frame = frame;
     row.flags = flags;
-    row.x -= row.x % 8;
-    row.y -= row.y % 8;
+    row.x -= row.x % kPlacePixels;
+    row.y -= row.y % kPlacePixels;
     if (viewer_ == Viewer::Enemy || !types::isBuilding(row.type)) row.queue = 0;
     if (viewer_ == Viewer::Enemy && (flags & kDetected) == 0) row.hp = row.shields = 0;
     return row;

@@ -76,6 +76,7 @@ public:
     virtual bool isObserver() const { return false; }  // not even of one who only watches a melee game
     virtual bool leftGame() const { return data.left != 0; }
     virtual bool isDefeated() const { return data.defeated != 0; }
+    virtual bool isVictorious() const { return data.victorious != 0; }
     virtual int minerals() const { return data.minerals; }
     virtual int gas() const { return data.gas; }
     virtual int gatheredMinerals() const { return data.minerals_gathered; }
@@ -154,6 +155,10 @@ namespace EventType {
 enum Enum : int { MatchStart, MatchEnd, MatchFrame, UnitComplete, UnitDestroy, UnitMorph, UnitRenegade };
 }
 
+namespace Flag {
+enum Enum : int { CompleteMapInformation };
+}
+
 struct Event {
     [[nodiscard]] EventType::Enum getType() const { return type; }
     [[nodiscard]] Unit getUnit() const { return unit; }
@@ -174,6 +179,7 @@ public:
     virtual int getReplayFrameCount() const { return data_.frames; }
     virtual bool isInGame() const { return in_game_; }
     virtual bool isReplay() const { return data_.self < 0; }
+    virtual bool isFlagEnabled(int flag) const { return flag == Flag::CompleteMapInformation && data_.sees_all != 0; }
     virtual bool isLatComEnabled() const { return data_.latency > 0; }
     virtual int getLatency() const { return data_.latency; }
     virtual int getLatencyFrames() const { return data_.latency - 2; }

@@ -55,7 +55,7 @@ std::deque<UnitType> UnitInterface::getTrainingQueue() const {
 }
 
 bool UnitInterface::isVisible(Player player) const {
-    return player == nullptr || (data.seen_by & (1 << player->id)) != 0;
+    return player == nullptr ? data.in_fog == 0 : (data.seen_by & (1 << player->id)) != 0;
 }
 
 bool UnitInterface::isFlying() const { return isLifted() || Broodwar->typeData(data.type).flyer != 0; }

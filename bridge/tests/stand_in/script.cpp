@@ -31,16 +31,16 @@ void Step::assignTo(UnitData& unit) const {
                                      FIELD(resources), FIELD(completed), FIELD(detected), FIELD(firing),
                                      FIELD(busy),      FIELD(lifted),    FIELD(loaded),   FIELD(hallucination),
                                      FIELD(commanded), FIELD(seen_by),   FIELD(cloaked),  FIELD(burrowed),
-                                     FIELD(moving),    FIELD(initial)};
+                                     FIELD(moving),    FIELD(initial),   FIELD(in_fog)};
     unit.*fields.at(field) = number;
 }
 
 void Step::assignTo(PlayerData& player) const {
     using Data = PlayerData;
-    static const Fields<Data> fields{FIELD(race),        FIELD(start_x),           FIELD(start_y),
-                                     FIELD(left),        FIELD(defeated),          FIELD(minerals),
-                                     FIELD(gas),         FIELD(minerals_gathered), FIELD(gas_gathered),
-                                     FIELD(supply_used), FIELD(supply_total)};
+    static const Fields<Data> fields{FIELD(race),         FIELD(start_x),     FIELD(start_y),
+                                     FIELD(left),         FIELD(defeated),    FIELD(victorious),
+                                     FIELD(minerals),     FIELD(gas),         FIELD(minerals_gathered),
+                                     FIELD(gas_gathered), FIELD(supply_used), FIELD(supply_total)};
     player.*fields.at(field) = number;
 }
 
@@ -54,8 +54,8 @@ void Step::assignTo(TypeData& type) const {
 
 void Step::assignTo(GameData& game) const {
     using Data = GameData;
-    static const Fields<Data> fields{FIELD(width),  FIELD(height), FIELD(self),   FIELD(latency),
-                                     FIELD(frames), FIELD(won),    FIELD(crashed)};
+    static const Fields<Data> fields{FIELD(width),  FIELD(height), FIELD(self),    FIELD(latency),
+                                     FIELD(frames), FIELD(won),    FIELD(crashed), FIELD(sees_all)};
     game.*fields.at(field) = number;
 }
 

@@ -12,11 +12,11 @@ enum Access : int { Hidden, Listed, Dead };
 struct UnitData {
     int access = Hidden, owner = 0, type = 0, x = 0, y = 0, hp = 0, shields = 0, queue = 0, resources = 0;
     int completed = 0, detected = 1, firing = 0, busy = 0, lifted = 0, loaded = 0, hallucination = 0;
-    int commanded = -1000, seen_by = 0, cloaked = 0, burrowed = 0, moving = 0, initial = 0;
+    int commanded = -1000, seen_by = 0, cloaked = 0, burrowed = 0, moving = 0, initial = 0, in_fog = 0;
 };
 
 struct PlayerData {
-    int race = 0, start_x = -1, start_y = -1, left = 0, defeated = 0;
+    int race = 0, start_x = -1, start_y = -1, left = 0, defeated = 0, victorious = 0;
     int minerals = 0, gas = 0, minerals_gathered = 0, gas_gathered = 0, supply_used = 0, supply_total = 0;
 };
 
@@ -29,7 +29,7 @@ struct TypeData {
 };
 
 struct GameData {
-    int width = 0, height = 0, self = -1, latency = 0, frames = 0, won = 0, crashed = 0;
+    int width = 0, height = 0, self = -1, latency = 0, frames = 0, won = 0, crashed = 0, sees_all = 0;
 };
 
 struct Step {

@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 
 from comsat.game.header import Setup
+from comsat.game.other_types import RESOURCES
 from comsat.game.rows import COMPLETED, LOADED, SEEN
 from comsat.game.rules import COCOON, EGG, IS_BUILDING, LARVA, LURKER_EGG, UNITS
 from comsat.storage import Array
 from comsat.views.story.timeline import GameTimeline
 
 _TILE = 32
-_RESOURCES = 176, 188  # minerals and geysers
 _OUT_OF_SIGHT, _UNFINISHED = 1, 2
 
 
 def board_of(timeline: GameTimeline) -> dict[str, Any]:
     setup = timeline.setup
-    resources = setup.terrain.neutrals[np.isin(setup.terrain.neutrals["type"], _RESOURCES)]
+    resources = setup.terrain.neutrals[np.isin(setup.terrain.neutrals["type"], RESOURCES)]
     return {
         "width": setup.map.width,
         "height": setup.map.height,

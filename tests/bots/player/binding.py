@@ -20,8 +20,15 @@ class Type(int):
         return 106 <= self <= 201
 
 
+class Upgrade(Type):
+    users = {}  # noqa: RUF012
+
+    def whatUses(self):
+        return [Type(kind) for kind, upgrade in self.users.items() if upgrade == self]
+
+
 TechTypes = SimpleNamespace(**{"Tech_{}".format(item): Type(item) for item in range(47)})
-UpgradeTypes = SimpleNamespace(**{"Upgrade_{}".format(item): Type(item) for item in range(63)})
+UpgradeTypes = SimpleNamespace(**{"Upgrade_{}".format(item): Upgrade(item) for item in range(63)})
 
 
 def Position(x, y):
@@ -57,12 +64,18 @@ class Unit:
         self.game, self.data = game, defaultdict(int, id=number, detected=1, commanded=-1000)
 
     getID, getLastCommandFrame, getInitialResources = map(getter, ["id", "commanded", "resources"])
-    getHitPoints, getShields, getInitialType = getter("hp"), getter("shields"), getter("type", Type)
+    getInitialType = getter("type", Type)
     isCompleted, isDetected, isTraining = (getter(field, bool) for field in ["completed", "detected", "queue"])
     isLifted, isLoaded, isHallucination = (getter(field, bool) for field in ["lifted", "loaded", "hallucination"])
 
+    def getHitPoints(self):
+        return self.data["hp"] * self.isDetected()
+
+    def getShields(self):
+        return self.data["shields"] * self.isDetected()
+
     def getType(self):
-        return Type(UNKNOWN_TYPE if self.data["access"] == HIDDEN else self.data["type"])
+        return Type(self.data["type"] if self.data["known"] else UNKNOWN_TYPE)
 
     def getPlayer(self):
         return self.game.player(self.data["owner"])
@@ -89,7 +102,7 @@ class Unit:
         return not self.data["completed"]
 
     def isVisible(self):
-        return self.data["access"] == LISTED
+        return self.data["access"] == LISTED and not self.data["in_fog"]
 
 
 class Player:
@@ -101,13 +114,13 @@ class Player:
     )
     gatheredMinerals, gatheredGas = getter("minerals_gathered"), getter("gas_gathered")
     leftGame, isDefeated, getRace = getter("left", bool), getter("defeated", bool), getter("race", Type)
-    getName = getter("name", bytes.decode)
+    isVictorious = getter("victorious", bool)
+
+    def getName(self):
+        return self.game.text(self.data["name"])
 
     def getStartLocation(self):
         return self.game.point(self.data["start_x"], self.data["start_y"])
-
-    def isVictorious(self):
-        return bool(self.game.data["won"])
 
     def hasResearched(self, tech):
         return bool(self.data["tech", tech, "level"])
@@ -140,6 +153,7 @@ class Game:
             unit = self.units.get(index) or self.units.setdefault(index, Unit(self, index))
             unit.data[field] = value
             if field == "access":
+                unit.data["known"] = value == LISTED or (value == DEAD and unit.data["known"])
                 self.listed.update({index: unit}) if value == LISTED else self.listed.pop(index, None)
         elif subject == "player":
             self.player(index).data[field] = value
@@ -147,6 +161,8 @@ class Game:
             self.player(index // 64).data[subject, index % 64, field] = value
         elif subject != "type":
             self.data[field] = value
+        elif field == "upgrade":
+            Upgrade.users[index] = value
 
     def player(self, number):
         return self.players.get(number) or self.players.setdefault(number, Player(self, number))
@@ -158,7 +174,24 @@ class Game:
         return bool(self.data[grid][y * -(-width // 8) + x // 8] & 0x80 >> x % 8)
 
     getFrameCount, mapWidth, mapHeight, getLatency = map(getter, ["frame", "width", "height", "latency"])
-    isLatComEnabled, mapName = getter("latency", bool), getter("name", bytes.decode)
+    isLatComEnabled = getter("latency", bool)
+
+    def text(self, stored):
+        try:
+            return stored.decode()
+        except UnicodeDecodeError:
+            if self.flavour == "cybw":
+                raise
+        raise TypeError("Unable to convert function return value to a Python type!")  # pybind11's, without the bytes
+
+    def mapName(self):
+        return self.text(self.data["name"])
+
+    def isFlagEnabled(self, flag):
+        return flag == 0 and bool(self.data["sees_all"])
+
+    def isInGame(self):
+        return True
 
     def getLatencyFrames(self):
         return self.data["latency"] - 2

@@ -38,8 +38,12 @@ class ScriptedBot:
     def build(self, name):
         return self.bridge.set_build(name)
 
+    def resign(self):
+        self.bridge.resign()
+
     def end(self, won, milliseconds):
-        self.game.data["won"] = won
+        if self.game.self():
+            self.game.self().data["victorious"] = won
         self.bridge.on_frame()  # BWAPI repeats the last frame, and pybrood has no other word of the result
         self.bridge.on_end(seconds=milliseconds / 1000)
 
