@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from comsat import __version__
-from comsat.cli import evaluate, inspect, meta, model, opponents, replay, report, serve, skill, train
+from comsat.cli import evaluate, inspect, meta, model, opponents, replay, report, review, serve, skill, train
 from comsat.cli.common import tell
 from comsat.errors import ComsatError
 
@@ -25,6 +25,7 @@ for command in (
     replay.replay,
     serve.serve,
     report.report,
+    review.review,
     inspect.inspect,
     train.train,
     evaluate.evaluate,

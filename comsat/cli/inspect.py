@@ -19,8 +19,8 @@ def inspect(paths: Games, model: ModelPath = None, as_json: Json = False) -> Non
 
     def show(source: "Source") -> None:
         game = parse_game(source.read())
-        (print_json if as_json else show_game)(
-            outline_game(source.name, summarise(game) if isinstance(game, Recording) else game, loaded)
-        )
+        summary = summarise(game) if isinstance(game, Recording) else game
+        outline = outline_game(source.name, summary, loaded)
+        print_json(outline) if as_json else show_game(outline, summary.outcome)
 
     each_source(paths, show, as_json)

@@ -75,7 +75,7 @@ def replay(
         terminal = AdviceView(source.name, setup)
         for report in reports:
             terminal.show(report)
-        terminal.end(outcome_of(recording).winner, loaded.label(summarise(recording), 1 - setup.player))
+        terminal.end(outcome_of(recording), loaded.label(summarise(recording), 1 - setup.player))
 
     each_source(files or [str(SAMPLE_GAME)], play, as_json)
 

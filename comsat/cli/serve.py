@@ -23,7 +23,8 @@ def serve(
     repertoire: RepertoirePath = None,
     dashboard: Annotated[bool, typer.Option("--dashboard", help="Show the games in a browser, on loopback.")] = False,
     dashboard_port: Annotated[
-        int | None, typer.Option(min=0, max=65535, metavar="PORT", help="The dashboard's port. By default, a free one.")
+        int | None,
+        typer.Option(min=0, max=65535, metavar="PORT", help="The dashboard's port. By default, 21999."),
     ] = None,
 ) -> None:
     """Advise bots while they play."""
@@ -45,7 +46,7 @@ def serve(
         if dashboard or dashboard_port is not None:
             from comsat.views.dashboard.feed import Dashboard
 
-            watcher = stack.enter_context(Dashboard(dashboard_port or 0, model))
+            watcher = stack.enter_context(Dashboard(dashboard_port, model))
         server = Server(
             address_of(address),
             loaded,

@@ -28,9 +28,9 @@ ARMY_VALUE[[COCOON, LURKER_EGG]] = VALUE[[type_id("Guardian"), type_id("Lurker")
 
 _HALF_LIFE_FRAMES = 1440
 # What a unit becomes when it is gone without being lost.
-_USED_UP_BY = np.full(TYPE_IDS, -1)
-_USED_UP_BY[list(type_ids("Drone High_Templar Dark_Templar"))] = type_ids("Extractor Archon Dark_Archon")
-_MERGE_FRAMES = 2
+USED_UP_BY = np.full(TYPE_IDS, -1)
+USED_UP_BY[list(type_ids("Drone High_Templar Dark_Templar"))] = type_ids("Extractor Archon Dark_Archon")
+MERGE_FRAMES = 2
 _LOSS_TOTALS = np.stack([VALUE, IS_WORKER, VALUE * IS_BUILDING]).astype(float)
 
 
@@ -58,11 +58,11 @@ def _count_deaths(rows: Array, player: int, counts: Array) -> bool:
         # What was cancelled is mostly refunded.
         if row["flags"] & (GONE | HALLUCINATION | COMPLETED) != GONE | COMPLETED:
             continue
-        died, product = row["player"] == player and row["type"] != LARVA, _USED_UP_BY[row["type"]]
+        died, product = row["player"] == player and row["type"] != LARVA, USED_UP_BY[row["type"]]
         for step in (-1, 1):
             near = at
             while died and product >= 0 and 0 <= near < len(rows):
-                if (rows[near]["frame"] - row["frame"]) * step > _MERGE_FRAMES:
+                if (rows[near]["frame"] - row["frame"]) * step > MERGE_FRAMES:
                     break
                 died = rows[near]["player"] != player or rows[near]["type"] != product
                 near += step

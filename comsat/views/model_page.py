@@ -13,14 +13,12 @@ from comsat.models.armies.archetypes import PHASES
 from comsat.models.meta import Tally
 from comsat.models.model import Model, Side, side_name
 from comsat.models.openings.catalogue import Catalogue
-from comsat.models.payoffs import SHRINK_GAMES
 from comsat.models.win import WinModel
-from comsat.views.outlines import outline_model
+from comsat.views.outlines import Outline, outline_model
 from comsat.views.pages.render import render_page
 from comsat.views.pages.scene import PERCENT_TICKS, Lanes, Line, Mark, Scene, Text, Tone
-from comsat.views.pages.wording import label_of
+from comsat.views.wording import THIN_GAMES
 
-THIN_GAMES = SHRINK_GAMES  # under this, a payoff is mostly the matchup's mean
 _TREE_PIXELS = 190
 _MOST_YEAR_TICKS = 6
 
@@ -44,7 +42,10 @@ def model_page(name: str, model: Model) -> str:
             key, side = side_name(race, enemy), model.side(race, enemy)
             tallies = [tally for tally in model.meta if tally.side == key]
             tables = _metagame(side, tallies)
+            payoffs = outline["sides"][key]["payoffs"]
             sides[key] = outline["sides"][key] | {
+                "replies": {row["opening"]: _best_reply(row, payoffs) for row in payoffs["rows"]},
+                "thin_cells": sum(cell["games"] < THIN_GAMES for row in payoffs["rows"] for cell in row["cells"]),
                 "race": race,
                 "enemy": enemy,
                 "names": _names(side.catalogue) | _names(model.side(enemy, race).catalogue),
@@ -62,10 +63,8 @@ def model_page(name: str, model: Model) -> str:
         name=name,
         model=model,
         sides=sides,
-        thin=THIN_GAMES,
         phases=PHASES,
         opening_frames=OPENING_FRAMES,
-        label_of=label_of,
     )
 
 
@@ -138,6 +137,12 @@ def calibration_scene(win: WinModel, tone: Tone) -> Scene | None:
         marks=marks,
         texts=[Text(0.01, 0.94, "↑ really won", "faint"), Text(0.99, 0.05, "stated chance →", "faint", "right")],
     )
+
+
+def _best_reply(row: Outline, payoffs: Outline) -> tuple[str, Outline]:
+    """Its id and its cell. A cell with no games holds only the prior, so it is no evidence of a reply."""
+    cells = zip(payoffs["columns"], row["cells"], strict=True)
+    return min(cells, key=lambda pair: (not pair[1]["games"], pair[1]["win_rate"]))
 
 
 def _names(catalogue: Catalogue) -> dict[str, str]:

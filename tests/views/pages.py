@@ -23,12 +23,15 @@ def with_markup_for_names(path):
 
 
 class Tab:
-    def __init__(self, browser, url, **options):
+    def __init__(self, browser, url, within=None, **options):
         self.page, self.problems = browser.new_page(**options), []
         self.page.set_default_timeout(PATIENCE)
         self.page.on("console", lambda line: line.type in ("error", "warning") and self.problems.append(line.text))
         self.page.on("pageerror", lambda error: self.problems.append(error.stack))
-        self.page.on("request", lambda asked: asked.url.startswith(url) or self.problems.append(asked.url))
+        self.page.on(
+            "request",
+            lambda asked: asked.url.startswith(within or url.partition("#")[0]) or self.problems.append(asked.url),
+        )
         self.page.goto(url)
 
 

@@ -2,22 +2,27 @@
 
 import http.client
 import json
+import re
 import socket
 import subprocess
+import threading
 import time
 from urllib.parse import urlsplit
 
+import msgspec
 import psutil
 import pytest
 
-from comsat.agent.agent import advise
+from comsat.agent.agent import Agent, advise
 from comsat.bridge.client import Client
 from comsat.errors import ComsatError
 from comsat.game.fog import play, setup_of
 from comsat.game.recording import read_recording
 from comsat.models.model import load_model
+from comsat.views.dashboard.events import Advanced, Ended, Started
 from comsat.views.dashboard.feed import MAX_WAITING, Dashboard
-from comsat.views.dashboard.games import KEPT_GAMES
+from comsat.views.dashboard.games import KEPT_GAMES, SILENT_SECONDS
+from comsat.views.dashboard.web import open_site
 from tests.bots.processes import COMSAT, free_address, read_line
 from tests.views.pages import MARKUP, PATIENCE, RUSH, drawn_charts, picture, with_markup_for_names
 
@@ -25,7 +30,7 @@ from tests.views.pages import MARKUP, PATIENCE, RUSH, drawn_charts, picture, wit
 class Served:
     def __init__(self):
         self.address = free_address()
-        command = [*COMSAT, "serve", "--address", self.address, "--dashboard", "--no-record", "--no-memory"]
+        command = [*COMSAT, "serve", "--address", self.address, "--dashboard-port", "0", "--no-record", "--no-memory"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.url = read_line(self.process).split()[-1]
         assert read_line(self.process).startswith("Listening on")
@@ -100,7 +105,7 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
         client.end(winner=1)
         page.wait_for_selector(".facts:has-text('won')")
         assert page.inner_text("#now") == "0:20 frame 480" and picture(page, "#seen-map") == early
-        assert page.locator("[data-key='0-all'][open]").count() == 1
+        assert page.locator("[data-key='0-all'][open] summary:focus").count() == 1
         assert drawn_charts(page) == {"odds", "belief", "scouting", "threats", "army"}
 
         full = setup_of(recording, 1, "full")
@@ -109,10 +114,76 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
         page.wait_for_selector("#true-map")
         assert "in the full view" in page.inner_text("#advice") and "under fog" not in page.inner_text("main")
         assert drawn_charts(page) and page.evaluate("Bokeh.documents.length == charts.size")
+        assert "is playing" in page.inner_text(".summary") and "Why we" not in page.inner_text("main")
+        assert not re.search("missed it|did not come|false alarm|Never seen|never saw", page.text_content("main"))
         client.end()
 
     page.select_option("#games", index=page.locator("#games option").count() - 2)
     page.wait_for_selector(f"#now:has-text('frame {recording.header.frames}')")
+    picked = page.inner_text("#games option:checked")
+    assert re.match(rf"\d\d:\d\d · .* · {re.escape(MARKUP)} · lost at 3:05", picked)
+    page.reload()
+    page.wait_for_selector(f"#now:has-text('frame {recording.header.frames}')")
+    assert page.inner_text("#games option:checked") == picked
+
+
+class Site:
+    """The dashboard's web server in this process, so that a test can say how long ago a bot was heard."""
+
+    def __init__(self, port=0):
+        self.server = open_site(port, load_model())
+        self.url = f"http://127.0.0.1:{self.server.server_address[1]}/"
+        threading.Thread(target=self.server.serve_forever, args=(0.05,), daemon=True).start()
+
+    def start(self, game, frames):
+        recording = read_recording(RUSH)
+        setup, (rows,) = setup_of(recording, 0), recording.rows.split([frames])
+        reports = msgspec.json.encode(Agent(setup).update(frames, rows))
+        self.server.games.take(Started(game, setup))
+        self.server.games.take(Advanced(game, frames, [table.tobytes() for table in rows], reports))
+        return [*self.server.games.shown().values()][-1]
+
+    def close(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+
+def test_the_page_tells_the_truth_about_each_games_state(browser):
+    site, page = Site(), browser.new_page()
+    page.set_default_timeout(PATIENCE)
+    first = site.start("first", 240)
+    page.goto(site.url)
+    page.wait_for_selector("#result:has-text('In progress')")
+    first.heard -= SILENT_SECONDS
+    page.wait_for_selector("#result:has-text('No word from the bot')")
+
+    site.start("second", 480)
+    page.wait_for_selector("#now:has-text('frame 480')")
+    site.start("third", 720)
+    page.wait_for_selector("#status:has-text('2 in progress, 1 silent')")
+    site.server.games.take(Ended("second", 0))
+    page.wait_for_selector("#result:has-text('won')")
+    assert "frame 480" in page.inner_text("#now") and "won at 0:20" in page.inner_text("#ended")
+    page.evaluate("shown.heldUntil = 0")
+    page.wait_for_selector("#now:has-text('frame 720')")
+
+    site.close()
+    page.wait_for_selector("#result:has-text('does not answer')")
+    site = Site(urlsplit(site.url).port)
+    page.wait_for_selector("#result:has-text('no longer has this game')")
+    site.start("third", 960)
+    page.wait_for_selector("#now:has-text('frame 960')")
+    assert page.inner_text("#result") == "In progress"
+    site.close()
+    page.context.close()
+
+
+def test_the_usual_port_is_taken_again_after_a_restart_and_a_second_server_finds_another(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        monkeypatch.setattr("comsat.views.dashboard.web.USUAL_PORT", usual := free.getsockname()[1])
+    for _ in range(2):
+        with open_site(None, load_model()) as first, open_site(None, load_model()) as second:
+            assert first.server_address[1] == usual != second.server_address[1]
 
 
 @pytest.mark.parametrize(
@@ -188,8 +259,8 @@ def test_a_thousand_games_and_a_dashboard_that_falls_behind_leave_only_the_last_
         process.resume()
         until(dashboard._waiting.empty)
         watch("last")
-        until(lambda: [game["running"] for game in listed(dashboard.url)] == [False] * KEPT_GAMES)
-        assert "Likeliest" in json.loads(get(dashboard.url, f"/games/{listed(dashboard.url)[0]['key']}")[1])["html"]
+        until(lambda: [game["state"] for game in listed(dashboard.url)] == ["over"] * KEPT_GAMES)
+        assert "won" in json.loads(get(dashboard.url, f"/games/{listed(dashboard.url)[0]['key']}")[1])["html"]
     assert not dashboard.process.is_alive()
 
 

@@ -7,8 +7,9 @@ from comsat.game.fog import fog_view
 from comsat.game.recording import read_recording
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
-from comsat.views.model_page import THIN_GAMES, model_page
+from comsat.views.model_page import model_page
 from comsat.views.story.page import game_page
+from comsat.views.wording import THIN_GAMES
 from tests.replays import writer
 from tests.views.pages import (
     LONGER,
@@ -65,6 +66,20 @@ def test_the_slider_moves_the_maps_the_advice_the_army_and_the_charts(show):
     assert page.inner_text("#play") == "Pause"
 
 
+def test_a_page_opens_with_the_post_mortem_and_a_moment_has_a_link(show):
+    page = show(game_page("game.npz", read_recording(LONGER), load_model()))
+    assert "Air attack by mutalisks" in page.inner_text("main section >> nth=0")
+    decisive = page.locator(".battles .marked a")
+    assert abs(int(page.inner_text("#now").split()[-1]) - int(decisive.get_attribute("data-frame"))) <= 120
+    opened = page.inner_text("#now")
+    page.click(".battles a >> nth=0")
+    clicked = page.inner_text("#now")
+    page.reload()
+    assert page.inner_text("#now") == clicked != opened
+    page.goto(page.url.partition("#")[0] + "#frame=2400")
+    page.wait_for_selector("#now:has-text('frame 2400')")
+
+
 def test_pointing_at_the_players_start_names_what_stands_there(show):
     recording = read_recording(RUSH)
     page = show(game_page("game.npz", recording, load_model(), player=1))
@@ -115,6 +130,20 @@ def test_the_models_page_shows_each_side_and_marks_thin_cells(show):
         assert all(each.name in text for phase in model.sides[side].phases for each in phase.archetypes)
         assert MARKUP in panel.text_content()
         assert fits_its_width(page)
+        replies = panel.locator("[data-head='Best reply']").all_inner_texts()
+        theirs = tuple(opening.name for opening in model.sides[side[::-1]].catalogue.openings)
+        assert replies and all(reply.startswith(theirs) for reply in replies)
+        thin = [each.games < THIN_GAMES for each in model.sides[side].catalogue.openings if each.typical]
+        assert panel.locator("section").first.locator("h4 .tag").count() == sum(thin)
+
+    # The rows' names stay on top of the payoffs that scroll under them.
+    name = panel.locator(".heat tr:nth-child(2) th").first
+    name.evaluate("(name) => { name.scrollIntoView({block: 'center'}); name.closest('.scroll').scrollLeft = 70 }")
+    assert name.evaluate("""(name) => {
+        const {left, top, width, height} = name.getBoundingClientRect();
+        const at = (down) => document.elementFromPoint(left + width - 20, top + height * down);
+        return [0.2, 0.5, 0.8].every((down) => at(down) == name);
+    }""")
     cells = page.locator("[data-games]").evaluate_all(
         "(cells) => cells.map((cell) => [Number(cell.dataset.games), getComputedStyle(cell).backgroundImage != 'none'])"
     )

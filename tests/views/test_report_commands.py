@@ -32,7 +32,7 @@ def folder(tmp_path, monkeypatch):
 def test_a_report_takes_the_side_that_was_asked_for_or_that_the_file_holds(folder, arguments, player):
     assert run("report", *arguments, "--model", BUNDLED_MODEL, "--out", "new/page.html").exit_code == 0
     name = read_recording(RUSH).header.players[player].name
-    assert f"<h1>\n    <bdi>{name}</bdi>" in (folder / "new/page.html").read_text("utf-8")
+    assert f"“we” are <bdi>{name}</bdi>" in (folder / "new/page.html").read_text("utf-8")
 
 
 def test_a_models_page_is_written(folder):

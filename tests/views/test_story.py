@@ -1,29 +1,33 @@
 """What a report says, against the game and the agent."""
 
+import copy
 import dataclasses
+import re
 
 import msgspec
 import numpy as np
 import pytest
 
 from comsat.agent.agent import advise
-from comsat.combat.battles import battles_of
+from comsat.agent.reports import Chance
 from comsat.errors import ComsatError
 from comsat.game.builds import Step
 from comsat.game.fog import fog_view, play, setup_of
+from comsat.game.outcome import outcome_of
 from comsat.game.recording import read_recording
 from comsat.game.rows import COMPLETED, GONE
-from comsat.game.rules import type_id
+from comsat.game.rules import VALUE, type_id
 from comsat.game.summary import summarise
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
+from comsat.review.timeline import GameTimeline
 from comsat.views.model_page import tree_scene
+from comsat.views.story.belief import verdict_on
 from comsat.views.story.board import board_of
 from comsat.views.story.builds import build_orders
 from comsat.views.story.odds import turning_points
-from comsat.views.story.page import game_page, story_of
-from comsat.views.story.threats import warning_for
-from comsat.views.story.timeline import GameTimeline
+from comsat.views.story.page import game_page, live_parts, story_of
+from comsat.views.terminal.advice import AdviceView
 from tests.views.pages import LONGER, RUSH
 
 
@@ -44,11 +48,22 @@ def test_the_curves_are_the_agents_own(recording, story):
         assert line.ys == pytest.approx([report.win_probability for report in reports], abs=1e-3)
 
 
-def test_battles_and_arrivals_are_the_games(recording, story):
-    assert [each.lost for each in story.text["timeline"].battles] == [each.lost for each in battles_of(recording)]
+def test_a_turning_point_counts_only_what_died_in_it(recording, story):
+    units, counted = recording.rows.units, 0
+    dead = units[(units["player"] == 0) & (units["flags"] & (GONE | COMPLETED) == GONE | COMPLETED)]
+    for turn in story.text["turns"]:
+        if lost := re.search(r"lost ([\d,]+) and", turn.cause):
+            counted += 1
+            assert (
+                lost[1] == f"{VALUE[dead['type'][(turn.start < dead['frame']) & (dead['frame'] <= turn.end)]].sum():,}"
+            )
+    assert counted
+
+
+def test_arrivals_are_the_games(recording, story):
     units = recording.rows.units
     mutalisks = units[(units["type"] == type_id("Mutalisk")) & (units["flags"] & COMPLETED != 0)]
-    (course,) = (course for course in story.text["courses"] if course.label == "mutalisk")
+    (course,) = (course for course in story.text["courses"] if course.unit == "Zerg_Mutalisk")
     assert course.arrived == mutalisks["frame"].min() < course.seen
 
     frame = story.data["frames"][45]
@@ -64,8 +79,7 @@ def test_a_one_sided_report_has_the_same_fog_and_no_truth(recording, story):
         assert whole["enemy"] and alone == whole | {"enemy": b""}
     assert one_sided.data["scenes"]["odds"].lines[-1] == story.data["scenes"]["odds"].lines[-1]
     assert [order.player for order in one_sided.text["orders"]] == [0]
-    seen, true = (sum(battle.lost[0] for battle in each.text["timeline"].battles) for each in (one_sided, story))
-    assert seen == pytest.approx(true, rel=0.2)
+    assert one_sided.text["hindsight"].lost(0) == story.text["hindsight"].lost(0) > 0
 
 
 def test_how_the_rows_are_cut_makes_no_difference(recording, story):
@@ -74,7 +88,7 @@ def test_how_the_rows_are_cut_makes_no_difference(recording, story):
     for frame, rows in play(recording, setup_of(recording, 0, "full"), step=377):
         timeline.update(frame, rows, [])
     timeline.finish()
-    assert board_of(timeline) == story.data["board"]
+    assert board_of(timeline, story.text["battles"]) == story.data["board"]
 
 
 def test_a_hidden_proxy_shows_as_started_and_never_seen():
@@ -84,20 +98,6 @@ def test_a_hidden_proxy_shows_as_started_and_never_seen():
     assert text["orders"][1].opening.id == "P.proxy.gates"
 
 
-@pytest.mark.parametrize(
-    ("chances", "event", "warned"),
-    [
-        ([0.1, 0.6, 0.7, 0.9], 25, 10),
-        ([0.6, 0.1, 0.7, 0.9], 25, 20),
-        ([0.6, 0.1, 0.1, 0.9], 25, 30),
-        ([0.6, 0.1, 0.1, 0.1], 25, None),
-        ([0.1, 0.6, 0.1, 0.1], None, 10),
-    ],
-)
-def test_the_warning_that_counts_is_the_one_that_stood(chances, event, warned):
-    assert warning_for([0, 10, 20, 30], chances, event) == warned
-
-
 def test_turning_points_are_the_large_swings(recording, story):
     timeline = GameTimeline(setup_of(recording, 0), whole=False)
     chances = [0.5] * 10 + [0.65] + [0.8] * 10 + [0.75] * 10 + [0.3] * 10
@@ -105,7 +105,7 @@ def test_turning_points_are_the_large_swings(recording, story):
         msgspec.structs.replace(report, win_probability=chance)
         for report, chance in zip(story.text["timeline"].reports, chances, strict=False)
     ]
-    turns = [(turn.start // 240, turn.end // 240, turn.before, turn.after) for turn in turning_points(timeline)]
+    turns = [(turn.start // 240, turn.end // 240, turn.before, turn.after) for turn in turning_points(timeline, [])]
     assert turns == [(9, 11, 0.5, 0.8), (30, 31, 0.75, 0.3)]
 
 
@@ -125,6 +125,37 @@ def test_an_openings_own_typical_build_aligns_with_it_and_a_change_shows(recordi
     assert remarks(steps[:-1]) == [*usual[:-1], "missing"]
 
 
+@pytest.mark.parametrize(
+    ("chances", "led_from", "missed"), [((0.27, 0.25), None, False), ((0.6, 0.2), 0, False), ((0.2, 0.6), None, True)]
+)
+def test_only_a_clear_lead_is_called_one(story, chances, led_from, missed):
+    openings = sorted(map(Chance, "ab", "AB", chances), key=lambda opening: -opening.probability)
+    verdict = verdict_on([msgspec.structs.replace(story.text["timeline"].reports[0], openings=openings)], "a")
+    assert (verdict.led_from, verdict.missed) == (led_from, missed)
+
+
+@pytest.mark.parametrize("elsewhere", [True, False])
+def test_a_label_with_no_games_is_never_drawn_against_another_openings_build(recording, elsewhere):
+    model, game = copy.deepcopy(load_model()), summarise(recording)
+    label = build_orders(game, model)[1].opening
+    for side in "ZvP", "ZvZ":
+        openings = model.sides[side].catalogue.openings
+        openings[:] = [each for each in openings if each.id != label.id] + [copy.copy(label)] * (
+            elsewhere and side == "ZvP"
+        )
+    label.typical, label.games = [], 0
+    html = live_parts(story_of(recording, model))["html"]
+    assert ("Its typical build, as played in ZvP" in html, "has no typical build" in html) == (elsewhere, not elsewhere)
+    assert ('data-key="1-1" open' in html) == elsewhere
+
+
+def test_the_terminal_and_the_page_give_one_result(real_data, capsys):
+    stopped = read_recording(real_data / "recordings" / "299493801c.npz")
+    AdviceView("game", setup_of(stopped, 0)).end(outcome_of(stopped), None)
+    result = capsys.readouterr().out.splitlines()[-1].removesuffix(".")
+    assert result.startswith("No result on record; ") and result in game_page("game", stopped, load_model())
+
+
 @pytest.mark.parametrize("frames", [0, 1, 241])
 def test_a_game_that_ends_at_once_against_an_unseen_random_enemy_has_a_page(frames):
     recording, change = fog_view(read_recording(RUSH), 0), msgspec.structs.replace
@@ -132,7 +163,7 @@ def test_a_game_that_ends_at_once_against_an_unseen_random_enemy_has_a_page(fram
     players = change(own, left=None), change(enemy, race="Unknown", random=True, start=None, left=None)
     header, (rows,) = change(recording.header, frames=frames, players=players), recording.rows.split([frames])
     page = game_page("short.npz", dataclasses.replace(recording, header=header, rows=rows), load_model())
-    assert "<small>Random</small>" in page and "Likeliest" in page
+    assert "<small>Random</small>" in page and "Not clear" in page
 
 
 def test_a_dendrogram_has_a_join_for_each_merge_and_a_bar_for_each_build():

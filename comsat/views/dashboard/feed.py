@@ -20,9 +20,12 @@ _log = logging.getLogger(__name__)
 
 
 class Dashboard:
-    """A `Watcher` that shows the games at `url`. `model` is the path of the server's model."""
+    """A `Watcher` that shows the games at `url`. With no `port`, it takes the usual one if that is free.
 
-    def __init__(self, port: int, model: str | None = None) -> None:
+    `model` is the path of the server's model.
+    """
+
+    def __init__(self, port: int | None, model: str | None = None) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end, port, model), daemon=True)
@@ -103,7 +106,7 @@ def _nothing(game: str) -> Advanced:
     return Advanced(game, -1, [b""] * len(Rows._fields), b"[]")
 
 
-def _serve(pipe: Pipe, port: int, model: str | None) -> None:
+def _serve(pipe: Pipe, port: int | None, model: str | None) -> None:
     # Imported here, so that only the dashboard's process loads what draws.
     from comsat.views.dashboard.web import serve
 

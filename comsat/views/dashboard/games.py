@@ -1,10 +1,12 @@
 """The games on the dashboard. One is worked through only when a browser asks for it."""
 
+import dataclasses
 import itertools
 import threading
+import time
 import uuid
 from collections import deque
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -12,21 +14,25 @@ from msgspec.structs import replace
 from comsat.agent.reports import Report
 from comsat.game.clock import clock
 from comsat.game.header import Header, Setup
+from comsat.game.outcome import Outcome
 from comsat.game.recording import Recording
 from comsat.game.rows import rows_from_bytes
 from comsat.game.summary import summarise
 from comsat.models.model import Model
+from comsat.review.post_mortem import Hindsight
+from comsat.review.timeline import GameTimeline
 from comsat.views.dashboard.events import Advanced, Ended, Event, Lost, Started
 from comsat.views.story.page import live_parts, tell
-from comsat.views.story.timeline import GameTimeline
 
 KEPT_GAMES = 10  # of those that are over
+SILENT_SECONDS = 25.0  # at the game's own speed, a report comes every ten
 
 
 class WatchedGame:
     def __init__(self, key: str, setup: Setup) -> None:
         self.key, self.setup = key, setup
         self.frame, self.revision, self.running = -1, 0, True
+        self.heard, self._began = time.time(), time.strftime("%H:%M")
         self._winner: int | None = None
         self._unread: deque[Advanced] = deque()
         self._timeline: GameTimeline | None = None
@@ -34,16 +40,24 @@ class WatchedGame:
         self._drawn = -1, b""
 
     @property
+    def state(self) -> Literal["playing", "silent", "over"]:
+        """The server gives a bot that has stopped ten minutes to come back, which is too long to call it playing."""
+        if not self.running:
+            return "over"
+        return "playing" if time.time() - self.heard < SILENT_SECONDS else "silent"
+
+    @property
     def title(self) -> str:
         own, enemy = self.setup.players[self.setup.player], self.setup.players[1 - self.setup.player]
-        state = "playing" if self.running else {None: "over", self.setup.player: "won"}.get(self._winner, "lost")
-        return f"{own.name} v {enemy.name}, {clock(self.frame)}, {state}"
+        result = {None: "no result", self.setup.player: "won"}.get(self._winner, "lost")
+        state = f"{self.state if self.running else result} at {clock(self.frame)}"
+        return f"{self._began} · {own.name} v {enemy.name} · {self.setup.map.name} · {state}"
 
     def take(self, event: Advanced | Ended) -> None:
         """Never waits for a page that is being made."""
         if isinstance(event, Advanced):
             self._unread.append(event)
-            self.frame = event.frame
+            self.frame, self.heard = event.frame, time.time()
         else:
             self._winner, self.running = event.winner, False
         self.revision += 1
@@ -56,7 +70,10 @@ class WatchedGame:
             if self._drawn[0] != revision:
                 timeline = self._read(running)
                 game = summarise(self._recording(timeline))
-                self._drawn = revision, msgspec.json.encode(live_parts(tell(game, model, timeline, running)))
+                if running:  # a lead is no result
+                    game = dataclasses.replace(game, outcome=Outcome())
+                story = tell(game, model, Hindsight(timeline, game.outcome.winner))
+                self._drawn = revision, msgspec.json.encode(live_parts(story))
             return self._drawn[1]
 
     def _read(self, running: bool) -> GameTimeline:
@@ -78,8 +95,8 @@ class WatchedGame:
             replace(player, race=timeline.enemy_race) if player.race == "Unknown" else player
             for player in setup.players
         )
-        view = None if timeline.whole else setup.player
-        header = Header(view=view, frames=timeline.frame, map=setup.map, players=(first, second), winner=self._winner)
+        players = first, second
+        header = Header(view=timeline.view, frames=timeline.frame, map=setup.map, players=players, winner=self._winner)
         return Recording(header, setup.terrain, timeline.rows)
 
 
@@ -114,6 +131,6 @@ class Games:
 
     def listing(self) -> list[dict[str, Any]]:
         return [
-            {"key": key, "title": game.title, "revision": game.revision, "running": game.running}
+            {"key": key, "title": game.title, "revision": game.revision, "state": game.state, "heard": game.heard}
             for key, game in self.shown().items()
         ]

@@ -15,12 +15,13 @@ from typing import Any
 import msgspec
 
 from comsat.errors import ComsatError
-from comsat.models.model import load_model
+from comsat.models.model import Model, load_model
 from comsat.views.dashboard.events import Pipe
 from comsat.views.dashboard.games import Games
 from comsat.views.pages.render import render_page
 from comsat.views.story.page import SCRIPTS
 
+USUAL_PORT = 21999
 # Any port, since a tunnel may forward another to ours.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
 _HEADERS = {
@@ -32,13 +33,13 @@ _HEADERS = {
 }
 
 
-def serve(pipe: Pipe, port: int, model: str | None) -> None:
+def serve(pipe: Pipe, port: int | None, model: str | None) -> None:
     """Answers with its URL or a ComsatError, and then takes events until the pipe closes."""
     for name in "SIGINT", "SIGBREAK":  # the terminal sends these to the server too, which then ends this process
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
     try:
-        site = _Site(port, model)
+        site = open_site(port, load_model(model))
     except ComsatError as error:
         pipe.send(error)
         return
@@ -49,12 +50,20 @@ def serve(pipe: Pipe, port: int, model: str | None) -> None:
             site.games.take(pipe.recv())
 
 
+def open_site(port: int | None, model: Model) -> "_Site":
+    """The same port each time, so that an open page finds a restarted server. A second server takes a free one."""
+    if port is None:
+        with contextlib.suppress(ComsatError):
+            return _Site(USUAL_PORT, model)
+    return _Site(port or 0, model)
+
+
 class _Site(socketserver.ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = os.name != "nt"  # on Windows it would let two servers share the port
 
-    def __init__(self, port: int, model: str | None) -> None:
-        self.model, self.games = load_model(model), Games()
+    def __init__(self, port: int, model: Model) -> None:
+        self.model, self.games = model, Games()
         self.page = render_page("dashboard.html", [*SCRIPTS, "dashboard.js"], None, live=True).encode()
         try:
             super().__init__(("127.0.0.1", port), _Request)

@@ -6,10 +6,10 @@ import numpy as np
 
 from comsat.features.losses import ARMY_VALUE, IS_ARMY, IS_WORKER
 from comsat.game.rules import CANONICAL, TYPE_IDS, UNITS
+from comsat.review.timeline import GameTimeline
 from comsat.storage import Array
 from comsat.views.pages.scene import Line, Scene, rounded
-from comsat.views.pages.wording import capital
-from comsat.views.story.timeline import GameTimeline
+from comsat.views.wording import capital
 
 _IDS = {unit.name: unit.id for unit in UNITS.values()}
 _LEAST_PEAK = 0.5

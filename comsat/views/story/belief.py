@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from comsat.agent.reports import Report
+from comsat.agent.reports import Chance, Report
 from comsat.features.start_times import dated_names
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES, clock
 from comsat.game.rules import DEPOTS, UNITS
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
 from comsat.models.openings.symbols import alphabet_of
+from comsat.review.timeline import GameTimeline
 from comsat.views.pages.scene import Lanes, Scene
-from comsat.views.pages.wording import capital, nth, when
-from comsat.views.story.timeline import GameTimeline
+from comsat.views.wording import capital, nth, when
 
 _MOST_OPENINGS = 6
 _LEAST_PEAK = 0.1
+_CLEAR_MARGIN, _CLEAR_RATIO = 0.1, 1.5
 _DATES = "started_after", "started_by", "first_seen"
 
 
@@ -24,9 +25,13 @@ class Verdict(NamedTuple):
 
     name: str
     known: bool  # false for a build that fits no opening
-    led_from: int | None  # from when it was the likeliest for good
+    led_from: int | None  # from when it was clearly the likeliest, for good
     chance: float  # at the last report that could still change
-    rival: str  # the likeliest at that report
+    rival: Chance  # the likeliest other at that report
+
+    @property
+    def missed(self) -> bool:
+        return clearly_above(self.rival.probability, self.chance)
 
 
 class Sighting(NamedTuple):
@@ -39,17 +44,24 @@ class Sighting(NamedTuple):
     seen: int
 
 
+def clearly_above(chance: float, other: float) -> bool:
+    return chance >= max(other + _CLEAR_MARGIN, other * _CLEAR_RATIO)
+
+
 def verdict_on(reports: Sequence[Report], truth: str) -> Verdict:
     reports = [report for report in reports if report.frame <= LAST_EVIDENCE_FRAME]
     led_from = None
     for report in reversed(reports):
-        if report.openings[0].id != truth:
+        first, second, *_ = report.openings
+        if first.id != truth or not clearly_above(first.probability, second.probability):
             break
         led_from = report.frame
     last = reports[-1].openings
     # A file may name one race for the enemy and show units of another.
     name, chance = next(((each.name, each.probability) for each in last if each.id == truth), (truth, 0.0))
-    return Verdict(name, not truth.endswith(".other"), led_from, chance, last[0].name)
+    return Verdict(
+        name, not truth.endswith(".other"), led_from, chance, next(each for each in last if each.id != truth)
+    )
 
 
 def belief_scene(timeline: GameTimeline, truth: str | None) -> Scene:
@@ -92,9 +104,9 @@ def sightings_of(timeline: GameTimeline, build: Sequence[Step] | None) -> list[S
 
 def scouting_scene(timeline: GameTimeline, sightings: Sequence[Sighting]) -> Scene:
     end = min(timeline.frame, LAST_EVIDENCE_FRAME)
-    lanes = Lanes(0, end)
+    lanes, unseen = Lanes(0, end), "not seen" if timeline.over else "not seen yet"
     for label, started, after, by, seen in sightings:
-        note = f"seen {clock(seen)}, frame {seen}" if seen else "inferred, not seen" if by else "not seen"
+        note = f"seen {clock(seen)}, frame {seen}" if seen else "inferred, not seen" if by else unseen
         lanes.add(capital(label), 14, note)
         if by:
             # Wide enough to show, where a building's health dates it to the second.

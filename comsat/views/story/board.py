@@ -1,5 +1,6 @@
 """The map and all that stands on it at each moment, packed for `static/map.js`. Bytes go as base64."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,15 @@ from comsat.game.header import Setup
 from comsat.game.other_types import RESOURCES
 from comsat.game.rows import COMPLETED, LOADED, SEEN
 from comsat.game.rules import COCOON, EGG, IS_BUILDING, LARVA, LURKER_EGG, UNITS
+from comsat.review.fights import Fight
+from comsat.review.timeline import GameTimeline
 from comsat.storage import Array
-from comsat.views.story.timeline import GameTimeline
 
 _TILE = 32
 _OUT_OF_SIGHT, _UNFINISHED = 1, 2
 
 
-def board_of(timeline: GameTimeline) -> dict[str, Any]:
+def board_of(timeline: GameTimeline, battles: Sequence[Fight]) -> dict[str, Any]:
     setup = timeline.setup
     resources = setup.terrain.neutrals[np.isin(setup.terrain.neutrals["type"], RESOURCES)]
     return {
@@ -24,12 +26,17 @@ def board_of(timeline: GameTimeline) -> dict[str, Any]:
         "ground": _ground(setup).tobytes(),
         "resources": _places(resources, setup).tobytes(),
         "whole": timeline.whole,
+        "battles": [
+            {"start": each.start, "end": each.end, "x": each.place.real // _TILE, "y": each.place.imag // _TILE}
+            for each in battles
+        ],
         "types": {
             id_: {"label": unit.label, "building": unit.building, "tiles": round(unit.width / _TILE, 1)}
             for id_, unit in UNITS.items()
         },
         "moments": [
             {
+                "frame": moment.frame,
                 "sight": moment.sight,
                 "own": _units(moment.own, setup),
                 "seen": _units(moment.seen, setup, sighted=True),

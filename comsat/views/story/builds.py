@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from comsat.game.builds import Step
 from comsat.game.clock import FRAME_SECONDS
-from comsat.game.rules import UNITS, Race
+from comsat.game.rules import RACES, UNITS, Race
 from comsat.game.summary import GameSummary, PlayerSummary
 from comsat.models.alignment import similarity_matrix
 from comsat.models.alignment.path import align
-from comsat.models.model import Model
+from comsat.models.model import Model, side_name
 from comsat.models.ontology import GAP
 from comsat.models.openings.catalogue import Catalogue, Opening, TypicalStep
 from comsat.models.openings.symbols import alphabet_of
+from comsat.models.openings.vocabulary import other_id
 from comsat.views.pages.scene import Lanes, Scene
-from comsat.views.pages.wording import capital, when
+from comsat.views.wording import capital, when
 
 _NEAREST = 3
 _SLACK_SECONDS = 5  # an opening of few games has next to no spread
@@ -43,6 +44,7 @@ class Likeness(NamedTuple):
     similarity: float
     score: int
     pairs: list[Pair]
+    side: str | None = None  # the other matchup whose games these are, if this one has none
 
 
 class BuildOrder(NamedTuple):
@@ -62,7 +64,7 @@ def build_orders(game: GameSummary, model: Model) -> list[BuildOrder]:
         if id_ := model.label(game, at):
             catalogue = model.sides[f"{player.race[0]}v{game.players[1 - at].race[0]}"].catalogue
             opening = catalogue.openings[catalogue.ids.index(id_)]
-            nearest = _nearest(catalogue, opening, player.build, game.frames)
+            nearest = _nearest(model, catalogue, opening, player.build, game.frames)
         orders.append(BuildOrder(at, opening, nearest, _steps(player)))
     return orders
 
@@ -90,10 +92,25 @@ def _steps(player: PlayerSummary) -> list[tuple[int, str]]:
     return sorted(steps)
 
 
-def _nearest(catalogue: Catalogue, label: Opening, build: list[Step], end: int) -> list[Likeness]:
+def _nearest(model: Model, catalogue: Catalogue, label: Opening, build: list[Step], end: int) -> list[Likeness]:
     """The label first, since a rush is told by where it builds and not by what."""
-    found = [_likeness(catalogue.race, opening, build, end) for opening in catalogue.openings if opening.typical]
-    return sorted(found, key=lambda each: (each.opening is not label, -each.similarity, -each.score))[:_NEAREST]
+    race = catalogue.race
+    found = [_likeness(race, opening, build, end) for opening in catalogue.openings if opening.typical]
+    if not label.typical and (elsewhere := _elsewhere(model, race, label.id)):
+        side, opening = elsewhere
+        found.append(_likeness(race, opening, build, end)._replace(side=side))
+    return sorted(found, key=lambda each: (each.opening.id != label.id, -each.similarity, -each.score))[:_NEAREST]
+
+
+def _elsewhere(model: Model, race: Race, id_: str) -> tuple[str, Opening] | None:
+    """The matchup in which the opening was played most."""
+    played = [
+        (side_name(race, enemy), opening)
+        for enemy in RACES
+        for opening in model.side(race, enemy).catalogue.openings
+        if opening.id == id_ and opening.typical and id_ != other_id(race)
+    ]
+    return max(played, key=lambda pair: pair[1].games, default=None)
 
 
 def _likeness(race: Race, opening: Opening, build: list[Step], end: int) -> Likeness:

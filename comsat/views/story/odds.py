@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from comsat.agent.reports import Report
-from comsat.combat.battles import Battle
+from comsat.review.fights import Fight, value_of
+from comsat.review.timeline import GameTimeline
 from comsat.views.pages.scene import PERCENT_TICKS, Line, Mark, Scene, Shape, Text, Tone, box, rounded
-from comsat.views.pages.wording import when
-from comsat.views.story.timeline import GameTimeline
+from comsat.views.wording import when
 
 _LEAST_LOSS = 200  # in minerals and gas; under it is a skirmish
 _EVEN_TRADE = 1.25
@@ -28,7 +28,7 @@ class Turn(NamedTuple):
     fog: tuple[float, float] | None  # before and after under fog, where the turn is the full view's
 
 
-def turning_points(timeline: GameTimeline) -> list[Turn]:
+def turning_points(timeline: GameTimeline, fights: Sequence[Fight]) -> list[Turn]:
     """The largest swings within a minute, in order of time, on the best informed curve."""
     reports = timeline.full_reports or timeline.reports
     chances = np.array([report.win_probability for report in reports])
@@ -46,14 +46,18 @@ def turning_points(timeline: GameTimeline) -> list[Turn]:
             reports[last].frame,
             reports[first].win_probability,
             reports[last].win_probability,
-            _cause(reports[first], reports[last], timeline),
+            _cause(reports[first], reports[last], fights),
             (fog[first], fog[last]) if timeline.full_reports else None,
         )
         for first, last in sorted(chosen)
     ]
 
 
-def odds_scene(timeline: GameTimeline, turns: Sequence[Turn]) -> Scene:
+def battles_among(fights: Sequence[Fight], decisive: Fight | None) -> list[Fight]:
+    return [fight for fight in fights if fight.lost(0) + fight.lost(1) >= _LEAST_LOSS or fight is decisive]
+
+
+def odds_scene(timeline: GameTimeline, turns: Sequence[Turn], battles: Sequence[Fight]) -> Scene:
     end = max(timeline.frame, 1)
     scene = Scene(height=290, x=(0, end), y=(-0.18, 1.1), y_ticks=[*PERCENT_TICKS, (_BATTLES_Y, "battles")])
     scene.lines.append(Line([0, end], [0.5, 0.5], "faint", width=1))
@@ -63,13 +67,13 @@ def odds_scene(timeline: GameTimeline, turns: Sequence[Turn]) -> Scene:
     for number, turn in enumerate(turns, 1):
         scene.areas.append(box(turn.start + end / 800, turn.end - end / 800, 0, 1, "faint", 0.16))
         scene.texts.append(Text((turn.start + turn.end) / 2, 1.05, str(number), align="center", bold=True))
-    battles = sorted(timeline.battles, key=lambda battle: -sum(battle.lost))
-    scene.marks += [_mark(battle, timeline.setup.player) for battle in battles if sum(battle.lost) >= _LEAST_LOSS]
+    largest_first = sorted(battles, key=lambda battle: -battle.lost(0) - battle.lost(1))
+    scene.marks += [_mark(battle, timeline.setup.player) for battle in largest_first]
     return scene
 
 
-def _mark(battle: Battle, player: int) -> Mark:
-    lost, killed = battle.lost[player], battle.lost[1 - player]
+def _mark(battle: Fight, player: int) -> Mark:
+    lost, killed = battle.lost(player), battle.lost(1 - player)
     shape: Shape = "circle"
     tone: Tone = "faint"
     if max(lost, killed) > _EVEN_TRADE * min(lost, killed):
@@ -83,9 +87,9 @@ def _trade(lost: int, killed: int) -> str:
     return f"lost {lost:,} and killed {killed:,} (minerals and gas)"
 
 
-def _cause(before: Report, after: Report, timeline: GameTimeline) -> str:
-    """What came to weigh that way, and the battles of the time."""
-    sign, player = np.sign(after.win_probability - before.win_probability), timeline.setup.player
+def _cause(before: Report, after: Report, fights: Sequence[Fight]) -> str:
+    """What came to weigh that way, and what died between the two reports."""
+    sign, player = np.sign(after.win_probability - before.win_probability), after.player
     earlier = {factor.name: factor.weight for factor in before.win_factors}
     gains = {
         factor.text: sign * (factor.weight - earlier.get(factor.name, 0))
@@ -93,8 +97,10 @@ def _cause(before: Report, after: Report, timeline: GameTimeline) -> str:
         if sign * factor.weight > 0
     }
     parts = [text for text in sorted(gains, key=lambda text: -gains[text])[:2] if gains[text] > 0]
-    fought = [battle.lost for battle in timeline.battles if battle.end > before.frame and battle.start < after.frame]
-    lost, killed = (sum(losses[side] for losses in fought) for side in (player, 1 - player))
+    lost, killed = (
+        value_of(death for fight in fights for death in fight.dead[side] if before.frame < death.frame <= after.frame)
+        for side in (player, 1 - player)
+    )
     if lost + killed >= _LEAST_LOSS:
-        parts.append(f"in battle, {_trade(lost, killed)}")
+        parts.append(f"in that time, {_trade(lost, killed)}")
     return "; ".join(parts)

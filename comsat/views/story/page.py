@@ -12,15 +12,17 @@ from comsat.game.recording import Recording
 from comsat.game.summary import GameSummary, summarise
 from comsat.models.model import Model
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
-from comsat.views.pages.render import render_page, render_part
-from comsat.views.pages.wording import label_of, when
+from comsat.review.post_mortem import Hindsight
+from comsat.review.timeline import GameTimeline, timeline_of
+from comsat.review.warnings import courses_of, needs_of
+from comsat.views.pages.render import Charts, render_page, render_part
 from comsat.views.story.army import armies_of, army_by_type, army_error, army_scene
-from comsat.views.story.belief import belief_scene, scouting_scene, sightings_of, verdict_on
+from comsat.views.story.belief import belief_scene, clearly_above, scouting_scene, sightings_of, verdict_on
 from comsat.views.story.board import board_of
 from comsat.views.story.builds import build_orders, production_scene
-from comsat.views.story.odds import odds_scene, turning_points
-from comsat.views.story.threats import courses_of, needs_of, threats_scene
-from comsat.views.story.timeline import GameTimeline
+from comsat.views.story.odds import battles_among, odds_scene, turning_points
+from comsat.views.story.threats import threats_scene
+from comsat.views.wording import label_of, when
 
 SCRIPTS = "map.js", "game.js"
 _SHOWN = 3
@@ -34,16 +36,26 @@ class Story(NamedTuple):
 
 def game_page(file: str, game: Recording | GameSummary, model: Model, player: int | None = None) -> str:
     """`player` is whose side it takes: by default 0, or the one whose view the file holds."""
-    story = story_of(game, model, player)
-    return render_page("report.html", [*SCRIPTS, "report.js"], story.data, file=file, **story.text)
+    return page_of(file, story_of(game, model, player))
+
+
+def page_of(file: str, story: Story, review: str | None = None) -> str:
+    """`review` is the stamp of the review that it is a part of, whose pages share one copy of BokehJS."""
+    charts: Charts = "beside" if review else "inside"
+    scripts = [*SCRIPTS, "report.js"]
+    return render_page("report.html", scripts, story.data, charts, file=file, review=review, **story.text)
 
 
 def story_of(game: Recording | GameSummary, model: Model, player: int | None = None) -> Story:
     if isinstance(game, Recording):
-        return tell(summarise(game), model, _timeline_of(game, model, player))
+        summary = summarise(game)
+        timeline = timeline_of(game, model, (game.header.view or 0) if player is None else player)
+        if timeline.whole:
+            timeline.full_reports = list(advise(game, setup_of(game, timeline.setup.player, "full"), model))
+        return tell(summary, model, Hindsight(timeline, summary.outcome.winner))
     if (player or 0) >= max(len(game.players), 1):
         raise ComsatError(f"there is no player {player}: it has {len(game.players)}")
-    return _builds_only(game, model, player or 0)
+    return builds_only(game, model, player or 0)
 
 
 def live_parts(story: Story) -> dict[str, Any]:
@@ -51,16 +63,20 @@ def live_parts(story: Story) -> dict[str, Any]:
     return {"html": render_part("game.html", **story.text), "data": story.data}
 
 
-def tell(game: GameSummary, model: Model, timeline: GameTimeline, running: bool = False) -> Story:
+def tell(game: GameSummary, model: Model, hindsight: Hindsight) -> Story:
     """The timeline must hold a report."""
-    player = timeline.setup.player
+    timeline = hindsight.timeline
+    player, battles = timeline.setup.player, battles_among(hindsight.fights, hindsight.fight)
     orders = sorted(build_orders(game, model), key=lambda order: order.player != player)
     truth = next((order.opening.id for order in orders if order.player != player and order.opening), None)
-    turns, courses, armies = turning_points(timeline), courses_of(timeline), armies_of(timeline)
+    turns, courses, armies = turning_points(timeline, hindsight.fights), courses_of(timeline), armies_of(timeline)
     sightings = sightings_of(timeline, game.players[1 - player].build)
-    text = _facts(game, player, running) | {
+    text = _basics(game, player, not timeline.over) | {
         "timeline": timeline,
+        "hindsight": hindsight,
+        "battles": battles,
         "last": timeline.reports[-1],
+        "sure": clearly_above(*(opening.probability for opening in timeline.reports[-1].openings[:2])),
         "orders": orders,
         "verdict": truth and verdict_on(timeline.reports, truth),
         "sightings": sightings,
@@ -70,7 +86,7 @@ def tell(game: GameSummary, model: Model, timeline: GameTimeline, running: bool 
         "army_error": army_error(armies),
     }
     scenes = {
-        "odds": odds_scene(timeline, turns),
+        "odds": odds_scene(timeline, turns, battles),
         "belief": belief_scene(timeline, truth),
         "scouting": scouting_scene(timeline, sightings) if sightings else None,
         "threats": threats_scene(timeline, courses) if courses else None,
@@ -79,30 +95,21 @@ def tell(game: GameSummary, model: Model, timeline: GameTimeline, running: bool 
     data = {
         "scenes": scenes,
         "frames": [moment.frame for moment in timeline.moments],
-        "board": board_of(timeline),
+        "board": board_of(timeline, battles),
+        "opens_at": hindsight.fight and hindsight.fight.start,
         "army": army_by_type(armies),
         "advice": [_advice(timeline, at) for at in range(len(timeline.reports))],
     }
     return Story(text, data)
 
 
-def _timeline_of(recording: Recording, model: Model, player: int | None) -> GameTimeline:
-    setup = setup_of(recording, (recording.header.view or 0) if player is None else player)
-    timeline = GameTimeline(setup, whole=recording.header.view is None)
-    timeline.update(recording.header.frames, recording.rows, list(advise(recording, setup, model)))
-    timeline.finish()
-    if timeline.whole:
-        timeline.full_reports = list(advise(recording, setup_of(recording, setup.player, "full"), model))
-    return timeline
-
-
-def _builds_only(game: GameSummary, model: Model, player: int) -> Story:
+def builds_only(game: GameSummary, model: Model, player: int) -> Story:
     orders = sorted(build_orders(game, model), key=lambda order: order.player != player)
     scenes = {f"production-{at}": production_scene(each, game.frames) for at, each in enumerate(game.players)}
-    return Story(_facts(game, player, False) | {"timeline": None, "orders": orders}, {"scenes": scenes})
+    return Story(_basics(game, player, False) | {"timeline": None, "orders": orders}, {"scenes": scenes})
 
 
-def _facts(game: GameSummary, player: int, running: bool) -> dict[str, Any]:
+def _basics(game: GameSummary, player: int, running: bool) -> dict[str, Any]:
     return {"game": game, "player": player, "running": running, "opening_frames": OPENING_FRAMES}
 
 

@@ -3,9 +3,11 @@
 from comsat.agent.reports import Report
 from comsat.game.clock import clock
 from comsat.game.header import Setup
+from comsat.game.outcome import Outcome
 from comsat.game.rules import UNITS
 from comsat.models.openings.vocabulary import name_of
 from comsat.views.terminal.console import console, plain
+from comsat.views.verdicts import result_of
 
 _LABELS = {unit.name: unit.label for unit in UNITS.values()}
 _SUMMARY_FRAMES = 1440
@@ -45,8 +47,8 @@ class AdviceView:
             for topic, text in lines.items():
                 self._console.print(plain(f"{topic:>13}  {text}"), style=_STYLES.get(topic), soft_wrap=True)
 
-    def end(self, winner: int | None, enemy_opening: str | None) -> None:
-        result = "The winner is unknown." if winner is None else f"{self._names[winner]} won."
+    def end(self, outcome: Outcome, enemy_opening: str | None) -> None:
+        result = result_of(self._names, outcome) + "."
         hindsight = f" In hindsight, the enemy's opening was: {name_of(enemy_opening)}." if enemy_opening else ""
         self._console.print("\n" + plain(result + hindsight), style="bold")
 

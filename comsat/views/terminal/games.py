@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from comsat.game.clock import OPENING_FRAMES, clock
+from comsat.game.outcome import Outcome
 from comsat.game.rules import UNITS
 from comsat.views.terminal.console import console, plain, table
+from comsat.views.verdicts import result_of
 
 _LABELS = {unit.name: unit.label for unit in UNITS.values()}
 _BUILDINGS = {unit.name: unit.label for unit in UNITS.values() if unit.building}
 
 
-def show_game(game: dict[str, Any]) -> None:
+def show_game(game: dict[str, Any], outcome: Outcome) -> None:
     """`game` is as `comsat inspect --json` prints it."""
     out, players = console(), game["players"]
-    winner = "winner unknown" if game["winner"] is None else f"{players[game['winner']]['name']} won"
+    winner = result_of([player["name"] for player in players], outcome)
     out.print(plain(game["file"]), style="bold", soft_wrap=True)
     facts = [
         game["map"],

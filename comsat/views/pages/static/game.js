@@ -10,6 +10,16 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+// The address holds the moment on show, as in "#frame=4320", so that it can be linked to.
+const linked = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+const linkedFrame = () => (/^\d+$/.test(linked("frame")) ? Number(linked("frame")) : null);
+
+function link(changes) {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  for (const [name, value] of Object.entries(changes)) value === null ? parts.delete(name) : parts.set(name, value);
+  history.replaceState(null, "", `#${parts}`);
+}
+
 class GameView {
   #player = null;
   #listening = new AbortController();
@@ -20,10 +30,15 @@ class GameView {
     this.slider.addEventListener("input", () => this.#show());
     byId("play").addEventListener("click", () => this.#play(this.#player === null));
     addEventListener("resize", () => this.#show(), { signal });
-    document.addEventListener("seek", (event) => this.seek(event.detail), { signal });
+    this.slider.addEventListener("change", () => this.#go(this.data.frames[this.slider.valueAsNumber]));
+    addEventListener("hashchange", () => linkedFrame() !== null && this.seek(linkedFrame()), { signal });
+    document.addEventListener("seek", (event) => this.#go(event.detail), { signal });
     document.addEventListener("click", (event) => {
-      const button = event.target.closest("[data-frame]");
-      if (button) this.seek(Number(button.dataset.frame));
+      const moment = event.target.closest("[data-frame]");
+      if (!moment || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      this.#go(Number(moment.dataset.frame));
+      document.querySelector(".maps").scrollIntoView({ block: "nearest" });
     }, { signal });
   }
 
@@ -47,6 +62,11 @@ class GameView {
   close() {
     this.#play(false);
     this.#listening.abort();
+  }
+
+  #go(frame) {
+    this.seek(frame);
+    link({ frame: Math.max(Math.round(frame), 0) });
   }
 
   #play(on) {

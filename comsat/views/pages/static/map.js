@@ -6,6 +6,8 @@ const SIDES = { own: "#6cc4ff", enemy: "#ffab2e" };
 const OUT_OF_SIGHT = 1;
 const UNFINISHED = 2;
 const SIGHT_CELL = 4; // tiles
+const BATTLE_TILES = 13;
+const NEAR_FRAMES = 120; // half the way from one moment to the next
 
 const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
@@ -37,8 +39,9 @@ class Board {
     const { types, moments, whole } = this.board;
     const moment = moments[at];
     const own = unitsOf(moment.own, "own", types);
-    this.#draw("seen-map", [...own, ...unitsOf(moment.seen, "enemy", types)], this.#fog(moment.sight));
-    if (whole) this.#draw("true-map", [...own, ...unitsOf(moment.enemy, "enemy", types)]);
+    const battles = this.board.battles.filter(({ start, end }) => start - NEAR_FRAMES <= moment.frame && moment.frame <= end + NEAR_FRAMES);
+    this.#draw("seen-map", [...own, ...unitsOf(moment.seen, "enemy", types)], battles, this.#fog(moment.sight));
+    if (whole) this.#draw("true-map", [...own, ...unitsOf(moment.enemy, "enemy", types)], battles);
   }
 
   #fog(packed) {
@@ -49,7 +52,7 @@ class Board {
     return pictureOf(...cells, (x, y) => [4, 6, 10, visible(x, y) ? 0 : 150]);
   }
 
-  #draw(id, units, fog) {
+  #draw(id, units, battles, fog) {
     const canvas = document.getElementById(id);
     const width = canvas.clientWidth;
     const height = (width * this.board.height) / this.board.width;
@@ -65,6 +68,12 @@ class Board {
     }
     if (fog) pen.drawImage(fog, 0, 0, width, height);
     for (const unit of units) drawUnit(pen, unit, unit.x * width, unit.y * height, tile);
+    Object.assign(pen, { globalAlpha: 1, strokeStyle: "#fff", lineWidth: 1.5 });
+    for (const { x, y } of battles) {
+      pen.beginPath();
+      pen.arc(x * tile, y * tile, BATTLE_TILES * tile, 0, 2 * Math.PI);
+      pen.stroke();
+    }
     canvas.onpointermove = canvas.onpointerdown = (event) => nameUnit(units, event.offsetX / width, event.offsetY / height);
   }
 }

@@ -1,17 +1,17 @@
-"""A game as it unfolds, kept at each report's frame: the units, the sight, the scouting and the battles."""
+"""A game as it unfolds, kept at each report's frame: the units, the sight and the scouting."""
 
 from typing import NamedTuple
 
-import numpy as np
-
+from comsat.agent.agent import advise
 from comsat.agent.reports import Report
-from comsat.combat.battles import Battle, BattleFinder
 from comsat.features.observer import Observer
 from comsat.game.clock import REPORT_FRAMES
-from comsat.game.fog import fog_rows
+from comsat.game.fog import fog_rows, setup_of
 from comsat.game.header import KnownRace, Setup
 from comsat.game.live_units import LiveUnits
-from comsat.game.rows import DETECTED, GONE, UNIT_ROW, Rows, no_rows, of_player, rows_from_bytes, sorted_by
+from comsat.game.recording import Recording
+from comsat.game.rows import Rows, no_rows, of_player, rows_from_bytes
+from comsat.models.model import Model
 from comsat.storage import Array
 
 
@@ -23,6 +23,7 @@ class Moment(NamedTuple):
     seen: Array
     enemy: Array
     sight: bytes  # the cells of the player's latest row of vision
+    main_seen: int  # the frame since which half of the enemy's main has been seen, or 0
 
 
 class GameTimeline:
@@ -32,18 +33,17 @@ class GameTimeline:
     """
 
     def __init__(self, setup: Setup, whole: bool) -> None:
-        self.setup, self.whole, self.frame = setup, whole, 0
+        self.setup, self.whole, self.frame, self.over = setup, whole, 0, False
         self.moments: list[Moment] = []
         self.reports: list[Report] = []
         self.full_reports: list[Report] = []
-        self.battles: list[Battle] = []
         self.rows = self._waiting = no_rows(setup.map)
         self.enemy_race: KnownRace = setup.players[1 - setup.player].race
         self.features: dict[str, float] = {}  # the latest, under fog
         self.main_seen: int | None = None
         # Its own, since a bot's reports hold the features only if the bot asks for them.
         self._observer = Observer(setup)
-        self._own, self._seen, self._enemy, self._finder = LiveUnits(), LiveUnits(), LiveUnits(), BattleFinder()
+        self._own, self._seen, self._enemy = LiveUnits(), LiveUnits(), LiveUnits()
         self._sight = bytes(self.rows.vision.dtype["cells"].itemsize)
 
     def update(self, frame: int, rows: Rows, reports: list[Report]) -> None:
@@ -55,11 +55,18 @@ class GameTimeline:
         *stretches, self._waiting = self._joined(self._waiting, rows).split([*due, frame])
         for end, stretch in zip(due, stretches, strict=True):
             self._keep(end, stretch)
+        self.features = self._observer.states().named()
 
     def finish(self) -> None:
+        self.over = True
         if self.moments and self.moments[-1].frame < self.frame:
             self._keep(self.frame, self._waiting)
-        self.battles += self._finder.finish()
+            self.features = self._observer.states().named()
+
+    @property
+    def view(self) -> int | None:
+        """Whose view the rows hold, as a recording's header says it."""
+        return None if self.whole else self.setup.player
 
     def first_seen(self, name: str) -> int | None:
         return int(self.features.get(f"first_seen.{name}", 0)) or None
@@ -77,17 +84,17 @@ class GameTimeline:
         self._seen.update(sightings)
         self._observer.update(frame, rows)
         states = self._observer.states()
-        self.features, self.enemy_race = states.named(), states.layout.enemy
-        self.main_seen = self.main_seen or int(self.features["looked.main_half"]) or None
+        self.enemy_race, looked = states.layout.enemy, int(states.column("looked.main_half").item())
+        self.main_seen = self.main_seen or looked or None
         if len(vision):
             self._sight = vision["cells"][-1].tobytes()
-        self.moments.append(Moment(frame, self._own.rows, self._seen.rows, self._enemy.rows, self._sight))
-        self.battles += self._finder.update(
-            frame, rows if self.whole else rows._replace(units=_as_seen(own, sightings))
-        )
+        self.moments.append(Moment(frame, self._own.rows, self._seen.rows, self._enemy.rows, self._sight, looked))
 
 
-def _as_seen(own: Array, sightings: Array) -> Array:
-    """Both sides' units for the battle finder. An undetected one is left out, since it has no health to read."""
-    readable = sightings.compress(sightings["flags"] & (DETECTED | GONE) != 0)
-    return sorted_by(np.frombuffer(own.tobytes() + readable.tobytes(), UNIT_ROW), "frame")
+def timeline_of(recording: Recording, model: Model, player: int) -> GameTimeline:
+    """A recorded game, with the reports that the player would have got."""
+    setup = setup_of(recording, player)
+    timeline = GameTimeline(setup, whole=recording.header.view is None)
+    timeline.update(recording.header.frames, recording.rows, list(advise(recording, setup, model)))
+    timeline.finish()
+    return timeline

@@ -1,0 +1,1 @@
+"""Games in hindsight: what decided one, and what costs a bot the most of many. Nothing here draws."""

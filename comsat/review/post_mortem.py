@@ -1,0 +1,173 @@
+"""What decided a game, and whether the player could have seen it coming."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from comsat.features.losses import ARMY_VALUE, IS_WORKER
+from comsat.game.clock import REPORT_FRAMES
+from comsat.game.rows import of_player
+from comsat.game.rules import UNITS, prerequisites, type_ids
+from comsat.review.causes import Kind, attackers_of, decisive_fight, first_strike, kind_of, worst_fight
+from comsat.review.fights import Fight, Site, fights_of
+from comsat.review.timeline import GameTimeline
+from comsat.review.tracks import Tracks, tracks_of
+from comsat.review.warnings import IN_TIME_FRAMES, Alert, alert_of
+
+Fault = Literal["unspent", "few_workers", "unscouted"]
+
+_MUCH_UNSPENT = 600
+_MANY_MORE = 1.4
+_VALUES = {unit.name: float(ARMY_VALUE[unit.id]) for unit in UNITS.values()}
+_MINE, _VULTURE = type_ids("Vulture_Spider_Mine Vulture")
+
+
+class Killer(Struct):
+    unit: str
+    count: int  # that had a part
+    value: int  # that they destroyed
+
+
+class Forces(Struct):
+    workers: int
+    army: int  # its value
+
+
+class Clue(Struct):
+    """The building that gives the killer away. `started` is known only where the enemy's rows are."""
+
+    building: str
+    started: int | None
+    seen: int | None
+    in_time: bool
+
+
+class Foresight(Struct):
+    """What the loser knew when the killers first struck."""
+
+    warning: Alert | None  # None where the loser chose the fight
+    expected_army: int  # the value of the enemy's, as Comsat put it at the fight's start
+    unspent: int
+    killer_seen: int | None
+    main_seen: int | None  # the last time that half of the enemy's main was
+    clue: Clue | None
+
+
+class PostMortem(Struct):
+    """One fight, from the side of its `loser`. Units have BWAPI's names, and values are in minerals and gas."""
+
+    loser: int
+    kind: Kind
+    killers: list[Killer]  # the worst first; empty if none was seen
+    start: int
+    end: int
+    struck: int  # earlier than `start` if the same attackers had only just been there
+    site: Site
+    lost: dict[str, int]  # the dearest first
+    lost_value: int
+    killed_value: int
+    forces: Forces  # at the start, as are the winner's
+    winner_forces: Forces
+    foresight: Foresight | None  # only for the advised player
+
+    @property
+    def unit(self) -> str | None:
+        return self.killers[0].unit if self.killers else None
+
+    @property
+    def faults(self) -> list[Fault]:
+        """What was plainly wrong before the fight."""
+        if not (known := self.foresight):
+            return []
+        found: dict[Fault, bool] = {
+            "unspent": known.unspent >= max(_MUCH_UNSPENT, self.forces.army),
+            "few_workers": self.winner_forces.workers >= _MANY_MORE * self.forces.workers + 4,
+            "unscouted": known.clue is not None and not known.clue.in_time,
+        }
+        return [fault for fault, holds in found.items() if holds]
+
+
+class Hindsight:
+    """A game's fights, and the post-mortem of the one that decided it.
+
+    With no `winner`, that is of the advised player's worst. It is None if no fight did real harm.
+    """
+
+    def __init__(self, timeline: GameTimeline, winner: int | None) -> None:
+        self.timeline, player = timeline, timeline.setup.player
+        self.loser = player if winner is None else 1 - winner
+        self.tracks = tracks_of(timeline.rows, timeline.view)
+        self.fights = fights_of(self.tracks)
+        if winner is None:
+            self.fight = worst_fight(self.fights, self.tracks[player], player)
+        else:
+            self.fight = decisive_fight(self.fights, self.tracks, self.loser, timeline.frame)
+        self.post_mortem = self._examine(self.fight) if self.fight else None
+
+    def forces(self, player: int, frame: int) -> Forces:
+        counts = self.tracks[player].counts(frame)
+        return Forces(int(counts @ IS_WORKER), int(counts @ ARMY_VALUE))
+
+    def lost(self, player: int) -> int:
+        return sum(fight.lost(player) for fight in self.fights)
+
+    def killers(self, fights: Sequence[Fight], player: int) -> list[Killer]:
+        values = sum((fight.killers(player) for fight in fights), Counter[int]())
+        counts = attackers_of(death for fight in fights for death in fight.dead[player])
+        return [Killer(UNITS[type_].name, counts[type_], value) for type_, value in values.most_common()]
+
+    def _examine(self, fight: Fight) -> PostMortem:
+        timeline, loser, winner = self.timeline, self.loser, 1 - self.loser
+        sighted = Tracks(timeline.rows.sightings, winner, sighted=True)
+        kind, struck = kind_of(fight, loser, self.tracks[loser], sighted), first_strike(fight, self.fights, loser)
+        return PostMortem(
+            loser,
+            kind,
+            self.killers([fight], loser),
+            fight.start,
+            fight.end,
+            struck,
+            fight.site,
+            fight.casualties(loser),
+            fight.lost(loser),
+            fight.lost(winner),
+            self.forces(loser, fight.start - 1),
+            self.forces(winner, fight.start - 1),
+            self._foresight(fight, kind, struck, sighted) if loser == timeline.setup.player else None,
+        )
+
+    def _foresight(self, fight: Fight, kind: Kind, struck: int, sighted: Tracks) -> Foresight:
+        timeline, killer = self.timeline, fight.killer(self.loser)
+        economy = of_player(timeline.rows.economy, self.loser)
+        bank = economy[economy["frame"] <= fight.start][-1:]
+        report = timeline.reports[min(fight.start // REPORT_FRAMES, len(timeline.reports) - 1)]
+        return Foresight(
+            alert_of(timeline, kind, killer, struck),
+            round(sum(_VALUES[name] * count for name, count in report.army.items())),
+            int(bank["minerals"].sum() + bank["gas"].sum()),
+            None if killer is None else sighted.first(killer),
+            timeline.moments[min(struck // REPORT_FRAMES, len(timeline.moments) - 1)].main_seen or None,
+            None if killer is None else self._clue(killer, struck, sighted),
+        )
+
+    def _clue(self, killer: int, struck: int, sighted: Tracks) -> Clue | None:
+        if (building := _telling_building(killer)) is None:
+            return None
+        enemy, seen = self.tracks[1 - self.loser], sighted.first(building)
+        started = None if enemy.sighted else enemy.first(building)
+        return Clue(UNITS[building].name, started, seen, seen is not None and seen + IN_TIME_FRAMES <= struck)
+
+
+def _telling_building(type_: int) -> int | None:
+    """Of those that a unit needs, the furthest up the tech tree. A defence is its own, and a worker has none."""
+
+    def depth(needed: int) -> int:
+        return 1 + max(map(depth, prerequisites(UNITS[needed])), default=0)
+
+    unit = UNITS[_VULTURE if type_ == _MINE else type_]
+    if unit.building:
+        return unit.id
+    needed = [each if UNITS[each].building else _telling_building(each) for each in prerequisites(unit)]
+    return max(filter(None, needed), key=depth, default=None)

@@ -1,0 +1,228 @@
+"""Many games of one bot, and what costs it the most of them."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from comsat.models.payoffs import CONFIDENCE
+from comsat.review.results import GameResult
+from comsat.review.warnings import Alert
+
+By = Literal["cause", "fault", "opponent", "fact", "opening", "map"]
+
+NO_FIGHT = "no_fight"
+_PRIORITIES = 3
+_Z = statistics.NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_LOSS_KEYS: dict[By, Callable[[GameResult], Iterable[str]]] = {
+    "cause": lambda game: filter(None, [cause_of(game)]),
+    "fault": lambda game: game.post_mortem.faults if game.post_mortem else [],
+}
+_KEYS: dict[By, Callable[[GameResult], Iterable[str]]] = {
+    "opponent": lambda game: [game.opponent],
+    "fact": lambda game: game.enemy_facts,
+    "opening": lambda game: filter(None, [game.opening]),
+    "map": lambda game: [game.map],
+}
+
+
+class Share(Struct):
+    """`count` of `of`, with Wilson's interval."""
+
+    count: int
+    of: int
+    low: float
+    high: float
+
+    @classmethod
+    def among(cls, flags: Iterable[object]) -> Self:
+        hits = [bool(flag) for flag in flags]
+        count, of = sum(hits), len(hits)
+        centre, spread = count + _Z**2 / 2, _Z * (count * (of - count) / max(of, 1) + _Z**2 / 4) ** 0.5
+        return cls(count, of, *(round(abs(centre + side * spread) / (of + _Z**2), 3) for side in (-1, 1)))
+
+    @property
+    def rate(self) -> float:
+        return self.count / max(self.of, 1)
+
+
+class Group(Struct):
+    """The games that have one thing in common.
+
+    For a cause or a fault, `lost` is its share of the losses whose cause is known, and each is its `cost`.
+    For the rest, `lost` is of the group's decided games, and `cost` how many more that is than at the rate `elsewhere`.
+    """
+
+    by: By
+    key: str
+    lost: Share
+    elsewhere: float | None
+    cost: float
+    games: list[int]  # the lost ones, as indices of the review's
+    warned: Share  # of those that call for a warning, the ones that had it in time
+    scouted: Share  # of those that a building foretold, the ones in which it was seen in time
+
+    @property
+    def clear(self) -> bool:
+        return self.by in _LOSS_KEYS or (self.elsewhere is not None and self.lost.low > self.elsewhere)
+
+
+class Unscouted(Struct):
+    """The losses to what one building makes possible."""
+
+    building: str
+    late: Share  # seen too late, or never
+    never: int
+    started: int | None  # the median, as is the next
+    struck: int
+    games: list[int]  # the late ones
+
+
+class MainScouting(Struct):
+    """In how many games half of the enemy's main was seen, and the median frame of that."""
+
+    seen: Share
+    frame: int | None
+
+
+class Warned(Struct):
+    of: str
+    in_time: Share
+    lead: int | None  # the median, of those that were warned of at all
+
+
+class Review(Struct):
+    me: list[str]
+    lost: Share  # of the decided games
+    priorities: list[Group]
+    groups: dict[By, list[Group]]
+    scouting: list[Unscouted]
+    main_scouting: dict[Literal["won", "lost"], MainScouting]
+    warned: Share  # of the losses that call for a warning
+    warnings: list[Warned]  # of all that came, in all games
+    games: list[GameResult]
+
+
+def review_of(me: Sequence[str], games: list[GameResult]) -> Review:
+    groups = {by: _loss_groups(by, games) for by in _LOSS_KEYS} | {by: _groups(by, games) for by in _KEYS}
+    return Review(
+        list(me),
+        Share.among(not game.won for game in games if game.won is not None),
+        _priorities([group for each in groups.values() for group in each]),
+        groups,
+        _scouting(games),
+        {"won": _main_scouting(games, True), "lost": _main_scouting(games, False)},
+        _warned(games),
+        _warnings(games),
+        games,
+    )
+
+
+def cause_of(game: GameResult) -> str | None:
+    """Such as "rush:Zerg_Zergling". None unless it is a loss, in a file that shows deaths."""
+    if game.won is not False or game.kind != "recording":
+        return None
+    return f"{game.post_mortem.kind}:{game.post_mortem.unit or ''}" if game.post_mortem else NO_FIGHT
+
+
+def _loss_groups(by: By, games: Sequence[GameResult]) -> list[Group]:
+    keys = {at: set(_LOSS_KEYS[by](game)) for at, game in enumerate(games) if cause_of(game)}
+    found = []
+    for key in set[str]().union(*keys.values()):
+        lost = [at for at, held in keys.items() if key in held]
+        share = Share.among(key in held for held in keys.values())
+        found.append(_group(by, key, share, None, len(lost), lost, games))
+    return _ranked(found)
+
+
+def _groups(by: By, games: Sequence[GameResult]) -> list[Group]:
+    members: dict[str, list[int]] = defaultdict(list)
+    decided = [at for at, game in enumerate(games) if game.won is not None]
+    for at in decided:
+        for key in _KEYS[by](games[at]):
+            members[key].append(at)
+    losses, found = sum(not games[at].won for at in decided), []
+    for key, ats in members.items():
+        lost, others = [at for at in ats if not games[at].won], len(decided) - len(ats)
+        elsewhere = round((losses - len(lost)) / others, 3) if others else None
+        cost = 0 if elsewhere is None else round(len(lost) - elsewhere * len(ats), 1)
+        found.append(_group(by, key, Share.among(not games[at].won for at in ats), elsewhere, cost, lost, games))
+    return _ranked(found)
+
+
+def _group(
+    by: By, key: str, share: Share, elsewhere: float | None, cost: float, lost: list[int], games: Sequence[GameResult]
+) -> Group:
+    known = [case.foresight for at in lost if (case := games[at].post_mortem) and case.foresight]
+    scouted = Share.among(each.clue.in_time for each in known if each.clue)
+    return Group(by, key, share, elsewhere, cost, lost, _warned(games[at] for at in lost), scouted)
+
+
+def _ranked(groups: Iterable[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: (-group.cost, -group.lost.count, group.key))
+
+
+def _priorities(groups: Sequence[Group]) -> list[Group]:
+    """The dearest first. A game counts for one only, or an opponent and its rush would take two places.
+
+    One fault may count the same games again. What may be chance comes after all that is clear.
+    """
+    chosen: list[Group] = []
+    covered: set[int] = set()
+
+    def still_costs(group: Group) -> float:
+        if group.by == "fault":
+            return 0 if any(each.by == "fault" for each in chosen) else group.cost
+        return group.cost * sum(at not in covered for at in group.games) / max(len(group.games), 1)
+
+    while len(chosen) < _PRIORITIES and (left := [group for group in groups if still_costs(group) > 0]):
+        chosen.append(max(left, key=lambda group: (group.clear, still_costs(group))))
+        covered.update(chosen[-1].games if chosen[-1].by != "fault" else ())
+    return chosen
+
+
+def _scouting(games: Sequence[GameResult]) -> list[Unscouted]:
+    losses = defaultdict(list)
+    for at, game in enumerate(games):
+        if (case := game.post_mortem) and case.foresight and (clue := case.foresight.clue):
+            losses[clue.building].append((at, clue, case.struck))
+    found = [
+        Unscouted(
+            building,
+            Share.among(not clue.in_time for _, clue, _ in cases),
+            sum(clue.seen is None for _, clue, _ in cases),
+            _median(clue.started for _, clue, _ in cases),
+            statistics.median_low(struck for *_, struck in cases),
+            [at for at, clue, _ in cases if not clue.in_time],
+        )
+        for building, cases in losses.items()
+    ]
+    return sorted(found, key=lambda each: (-each.late.count, -each.late.of, each.building))
+
+
+def _main_scouting(games: Sequence[GameResult], won: bool) -> MainScouting:
+    frames = [game.main_seen for game in games if game.kind == "recording" and game.won is won]
+    return MainScouting(Share.among(frames), _median(frames))
+
+
+def _warned(games: Iterable[GameResult]) -> Share:
+    known = (game.post_mortem.foresight for game in games if game.post_mortem)
+    return Share.among(each.warning.in_time for each in known if each and each.warning)
+
+
+def _warnings(games: Sequence[GameResult]) -> list[Warned]:
+    alerts: dict[str, list[Alert]] = defaultdict(list)
+    for alert in (alert for game in games for alert in game.alerts):
+        alerts[alert.of].append(alert)
+    found = [
+        Warned(of, Share.among(alert.in_time for alert in each), _median(alert.lead for alert in each))
+        for of, each in alerts.items()
+    ]
+    return sorted(found, key=lambda each: (each.of != "attack", -each.in_time.of, each.of))
+
+
+def _median(frames: Iterable[int | None]) -> int | None:
+    known = [frame for frame in frames if frame is not None]
+    return statistics.median_low(known) if known else None

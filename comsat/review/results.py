@@ -1,0 +1,72 @@
+"""What a review keeps of each game."""
+
+import datetime
+
+from msgspec import Struct
+
+from comsat.game.clock import OPENING_FRAMES
+from comsat.game.rules import IS_BUILDING
+from comsat.game.summary import GameSummary
+from comsat.models.model import Model
+from comsat.review.post_mortem import Hindsight, PostMortem
+from comsat.review.warnings import Alert, alerts_of
+
+
+class GameResult(Struct, kw_only=True):
+    """One game from the side of the bot under review, which is `player`."""
+
+    file: str = ""
+    page: str | None = None  # within the review's folder
+    kind: str
+    player: int
+    opponent: str
+    enemy_race: str
+    map: str
+    date: datetime.date | None
+    frames: int
+    won: bool | None
+    ruled: bool  # the game has no result, and `won` goes by what each had left
+    opening: str | None
+    enemy_facts: list[str]
+    one_sided: bool = False  # so the facts are those that Comsat came to believe
+    post_mortem: PostMortem | None = None  # of a loss
+    main_seen: int | None = None  # the first frame by which half of the enemy's main had been seen
+    alerts: list[Alert] = []  # one for each attack, and each kind of unit, that came
+
+
+class FileResults(Struct):
+    """All that one file gave. It has two games if the bot played itself."""
+
+    names: list[str]
+    games: list[GameResult] = []
+    skipped: str | None = None
+    identity: str | None = None
+    sites: list[list[tuple[int, int, int]]] = []  # for each game, the type and tile of the bot's first buildings
+
+
+def result_of(game: GameSummary, player: int, model: Model, hindsight: Hindsight | None) -> GameResult:
+    """There is `hindsight` only of a recording."""
+    enemy, winner = game.players[1 - player], game.outcome.winner
+    result = GameResult(
+        kind=game.kind,
+        player=player,
+        opponent=enemy.name,
+        enemy_race=enemy.race,
+        map=game.map,
+        date=game.date,
+        frames=game.frames,
+        won=None if winner is None else winner == player,
+        ruled=winner is not None and not game.outcome.independent,
+        opening=model.label(game, player),
+        enemy_facts=[],
+    )
+    if hindsight:
+        timeline = hindsight.timeline
+        result.one_sided, result.main_seen, result.alerts = not timeline.whole, timeline.main_seen, alerts_of(timeline)
+        result.post_mortem = hindsight.post_mortem if result.won is False else None
+    return result
+
+
+def sites_of(game: GameSummary, player: int) -> list[tuple[int, int, int]]:
+    steps = (step for step in game.players[player].build or [] if step.frame < OPENING_FRAMES)
+    return [(step.type, step.x // 32, step.y // 32) for step in steps if IS_BUILDING[step.type]]

@@ -1,0 +1,1 @@
+"""A review of many games, as a folder of pages that needs no server."""

@@ -1,0 +1,18 @@
+"""A review's first screen."""
+
+from comsat.review.ranking import Review
+from comsat.views.review.findings import Findings
+from comsat.views.terminal.console import console, plain
+
+
+def show_review(review: Review) -> None:
+    out, findings = console(), Findings(review)
+    out.print(plain(f"{', '.join(review.me)}, {findings.record}"), style="bold")
+    for caveat in findings.caveats:
+        out.print(caveat, style="dim")
+    for number, priority in enumerate(findings.priorities, 1):
+        out.print("\n" + plain(f"{number}. {priority.title}"), style="bold")
+        out.print(plain(f"   {priority.figure}. {' '.join(priority.details)}"), soft_wrap=True)
+        out.print(f"   {priority.remedy}", style="green", soft_wrap=True)
+        out.print(plain(f"   See {review.games[priority.group.games[0]].file}"), style="dim", soft_wrap=True)
+    out.print()

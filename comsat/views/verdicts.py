@@ -1,0 +1,90 @@
+"""Results and causes of loss in words, the same on a page and in the terminal."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from comsat.game.clock import clock
+from comsat.game.outcome import Outcome
+from comsat.review.causes import Kind
+from comsat.review.fights import Site
+from comsat.review.post_mortem import Fault, Killer, PostMortem
+from comsat.views.wording import counted, label_of, listed, plural
+
+_MOST_NAMED = 4
+_LEAST_SHARE = 0.05
+_NEARLY = 2 / 3
+_UNSEEN = "unseen units"
+
+
+class Cause(NamedTuple):
+    title: str  # the killers go in the braces
+    remedy: str
+
+
+CAUSES: dict[Kind, Cause] = {
+    "workers": Cause("Worker attack by {}", "Fight back with more workers than came, and rest the hurt ones."),
+    "cloak": Cause("Undetected {}", "Have a detector by the time that the report's needs give."),
+    "air": Cause("Air attack by {}", "Have enough anti-air by the time that the report's needs give."),
+    "rush": Cause("Rush by {}", "Scout early, and put units and static defence before workers and tech."),
+    "raid": Cause("Raid on the workers by {}", "Guard the mineral lines, and pull the workers away."),
+    "attack": Cause("Frontal attack by {}", "Have more army, or static defence, by the time that the attack comes."),
+    "assault": Cause("Failed attack into {}", "Attack only with more than their estimated army and defences."),
+    "field": Cause("Army lost in the open to {}", "Fall back from an army that is estimated to be the larger."),
+}
+FAULTS: dict[Fault, Cause] = {
+    "unspent": Cause("Money unspent when the blow fell", "Build more production, and keep it busy."),
+    "few_workers": Cause("Far fewer workers than the enemy", "Keep making workers, and expand when they do."),
+    "unscouted": Cause("The building behind the blow not seen in time", "Look again: the report says where to scout."),
+}
+
+
+def cause_title(kind: Kind, unit: str | None) -> str:
+    return CAUSES[kind].title.format(plural(label_of(unit)) if unit else _UNSEEN)
+
+
+def headline(case: PostMortem, player: int) -> str:
+    """It names a second killer that did nearly as much as the first."""
+    main = [each for each in case.killers[:2] if each.value >= _NEARLY * case.killers[0].value]
+    names = [f"one {label_of(each.unit)}" if each.count == 1 else plural(label_of(each.unit)) for each in main]
+    title = CAUSES[case.kind].title if case.loser == player else "With {}"
+    return f"{title.format(listed(names) or _UNSEEN)}, {site_name(case.site, player)} at {clock(case.start)}"
+
+
+def result_of(names: Sequence[str], outcome: Outcome) -> str:
+    """A lead at the end is no result, and a server is never told of it as one."""
+    if outcome.winner is None:
+        return "No result on record"
+    name = names[outcome.winner]
+    return f"{name} won" if outcome.independent else f"No result on record; {name} was well ahead at the end"
+
+
+def site_name(site: Site, player: int) -> str:
+    """As `player` would say it."""
+    whose = "our" if site.owner == player else "their"
+    return {
+        "main": f"in {whose} main",
+        "expansion": f"at {whose} expansion",
+        "front": f"outside {whose} main",
+        "field": "in the open",
+    }[site.part]
+
+
+def casualties(counts: Mapping[str, int], most: int = _MOST_NAMED) -> str:
+    """Such as "12 probes, 1 pylon and 5 more"."""
+    named = [counted(count, label_of(unit)) for unit, count in counts.items()]
+    if len(named) > most + 1:
+        named[most:] = [f"{sum(list(counts.values())[most:])} more"]
+    return listed(named) or "nothing"
+
+
+def killers(found: Sequence[Killer], lost: int) -> str:
+    """Such as "8 mutalisks (85%) and 12 zerglings (15%)", by their shares of the value that was `lost`."""
+    shares = {counted(killer.count, label_of(killer.unit)): killer.value / lost for killer in found}
+    shares["what was not seen"] = 1 - sum(shares.values())
+    named = sorted(shares.items(), key=lambda item: -item[1])[:_MOST_NAMED]
+    named = named[:1] + [(name, share) for name, share in named[1:] if share >= _LEAST_SHARE]
+    return listed([name + f" ({share:.0%})" * (share < 0.995) for name, share in named])
+
+
+def warned_of(what: str) -> str:
+    return {"attack": "an attack", "worker_rush": "a worker rush"}.get(what) or plural(label_of(what))

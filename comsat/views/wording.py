@@ -1,0 +1,48 @@
+"""Times and names as the views say them."""
+
+from collections.abc import Sequence
+
+from comsat.game.clock import clock
+from comsat.game.rules import UNITS
+
+THIN_GAMES = 10  # a figure that rests on fewer is shown as thin
+_LABELS = {unit.name: unit.label for unit in UNITS.values()}
+_ORDINALS = {1: "", 2: "second ", 3: "third ", 4: "fourth ", 5: "fifth ", 6: "sixth "}
+
+
+def when(frame: float) -> str:
+    return f"{clock(frame)} (frame {round(frame)})"
+
+
+def label_of(name: str) -> str:
+    """A unit type in a sentence, from BWAPI's name."""
+    return _LABELS.get(name, name)
+
+
+def nth(label: str, copy: int) -> str:
+    return _ORDINALS.get(copy, f"{copy}th ") + label
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves "SCV" whole."""
+    return text[:1].upper() + text[1:]
+
+
+def plural(noun: str) -> str:
+    if noun.endswith(("templar", "scourge", "barracks", "archives", "ops")):
+        return noun
+    if noun.endswith("y") and not noun.endswith("ay"):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith("s") else "s")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def fact_name(fact: str) -> str:
+    return fact.replace("_", " ")
