@@ -11,6 +11,10 @@ class ComsatError(Exception):
     """Bad input or surroundings. The message is meant to be shown as it is, with no traceback."""
 
 
+def cause_of(error: ComsatError | MemoryError) -> str:
+    return "there is not enough memory for it" if isinstance(error, MemoryError) else str(error)
+
+
 @contextmanager
 def naming(path: FilePath) -> Iterator[None]:
     """Turn what goes wrong with a file into a ComsatError that names it."""
@@ -18,5 +22,5 @@ def naming(path: FilePath) -> Iterator[None]:
         yield
     except OSError as error:
         raise ComsatError(f"{path}: {error.strerror or error}") from error
-    except ComsatError as error:
-        raise ComsatError(f"{path}: {error}") from error
+    except (ComsatError, MemoryError) as error:
+        raise ComsatError(f"{path}: {cause_of(error)}") from error

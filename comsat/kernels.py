@@ -10,6 +10,7 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
@@ -21,11 +22,12 @@ from numba.core.runtime import rtsys
 
 from comsat.errors import ComsatError
 from comsat.folders import cache_folder
-from comsat.storage import atomic_write
+from comsat.storage import DAY_SECONDS, atomic_write, remove_stale
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _ANY_PROCESSOR = "generic", ""  # as `comsat compile` sets it
 _DIGEST_BYTES = 32
+_UNUSED_DAYS = 30
 
 
 def kernel(function: _Function, **options: Any) -> _Function:
@@ -61,6 +63,8 @@ class _Cache(caching.NullCache):
                     content = (folder / name).read_bytes()
                     # Damaged machine code would crash the process.
                     if hashlib.sha256(content[_DIGEST_BYTES:]).digest() == content[:_DIGEST_BYTES]:
+                        with suppress(OSError):
+                            os.utime(folder / name)
                         rtsys.initialize(context)
                         return compiler.CompileResult._rebuild(context, *pickle.loads(content[_DIGEST_BYTES:]))
         return None
@@ -73,6 +77,7 @@ class _Cache(caching.NullCache):
             with suppress(ComsatError):
                 with atomic_write(folder / name) as file:
                     file.write(hashlib.sha256(content).digest() + content)
+                _prune_once(folder)
                 return
 
     def _file_name(self, signature: Any, *target: str) -> str:
@@ -80,6 +85,12 @@ class _Cache(caching.NullCache):
         setting = sys.version_info[:2], numba.__version__, np.__version__, target, str(signature), options
         digest = hashlib.sha256(repr([setting, *_ingredients(self._function, set())]).encode())
         return f"{self._function.__name__.strip('_')}-{digest.hexdigest()[:24]}.kernel"
+
+
+@cache
+def _prune_once(folder: Path) -> None:
+    """Each upgrade leaves its kernels behind. Loading one touches it, and one that is missed is compiled again."""
+    remove_stale(folder.glob(f"*-{'[0-9a-f]' * 24}.kernel"), _UNUSED_DAYS * DAY_SECONDS)
 
 
 def _ingredients(value: Any, met: set[FunctionType]) -> Iterator[object]:

@@ -3,6 +3,7 @@
 import io
 import lzma
 import os
+import re
 import shutil
 import sys
 import time
@@ -14,7 +15,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import msgspec
 import numpy as np
@@ -30,6 +31,7 @@ DAY_SECONDS = 24 * 60 * 60
 _ABANDONED_SECONDS = 600  # no write pauses for so long
 _PARTIAL_NAMES = f".{'[0-9a-f]' * 32}.partial"
 _NPY_HEADER_BYTES = 4096
+_PAGE_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype\s+)?html", re.IGNORECASE)
 # zipfile inflates all that one read hands it, whatever size the member claims, so reads stay small.
 _READ_BYTES = 4096
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
@@ -42,8 +44,8 @@ class _Stamp(msgspec.Struct):
 
 
 @contextmanager
-def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is whole."""
+def atomic_write(path: FilePath, durable: bool = True) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole. A `durable` one outlasts a power cut too."""
     target = Path(path)
     partial = target.parent / f".{uuid.uuid4().hex}.partial"
     with naming(path):
@@ -53,7 +55,8 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
             with partial.open("wb") as file:
                 yield file
                 file.flush()
-                os.fsync(file.fileno())
+                if durable:
+                    os.fsync(file.fileno())
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
@@ -84,6 +87,23 @@ def check_writable(folder: Path) -> None:
             probe.write_bytes(b"\0")
         finally:
             probe.unlink(missing_ok=True)
+
+
+def check_replaceable(path: FilePath, kind: Literal["model", "page"]) -> None:
+    """Refuse an output's name if a file of another kind has it. What a file holds decides, not how its name ends."""
+    target = Path(path)
+    with naming(path):
+        if target.is_dir():
+            raise ComsatError("it is a folder: give --out a file's name")
+        if not target.exists():
+            return
+        if target.is_file():
+            with target.open("rb") as file:
+                start = file.read(1024)
+                file.seek(0)
+                if not start or (_PAGE_START.match(start) if kind == "page" else is_archive_of(kind, file)):
+                    return
+        raise ComsatError(f"it is not a {kind}, and would be overwritten: give --out another name")
 
 
 def write_archive(path: FilePath, header: bytes, arrays: Mapping[str, Array]) -> None:

@@ -10,7 +10,7 @@ from comsat.agent.agent import Agent
 from comsat.agent.reports import Report
 from comsat.bridge.protocol import MAX_SPAN_FRAMES, Error, Refusal, RowsHeader
 from comsat.game.fog import fog_rows
-from comsat.game.header import Header, KnownRace
+from comsat.game.header import Header
 from comsat.game.recording import Recording
 from comsat.game.rows import BadRows, Rows, rows_from_bytes
 
@@ -47,14 +47,10 @@ class LiveGame:
             table += part
         return rows, reports
 
-    @property
-    def file_name(self) -> str:
-        return f"{self._date}-{self.id}.npz"
-
-    def recording(self, winner: int | None, enemy_race: KnownRace) -> Recording | None:
+    def recording(self, winner: int | None) -> Recording | None:
         if self._tables is None:
             return None
-        setup = self.agent.setup
+        setup, enemy_race = self.agent.setup, self.agent.past_game(self.id, winner).enemy_race
         rows = rows_from_bytes(list(map(bytes, self._tables)), setup.map)
         first, second = (
             replace(player, race=enemy_race, random=True) if player.race == "Unknown" else player

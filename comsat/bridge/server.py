@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -10,15 +11,15 @@ import msgspec
 import zmq
 
 from comsat.agent.agent import Agent
-from comsat.agent.history import Histories
+from comsat.agent.history import Histories, can_be_remembered
 from comsat.agent.repertoire import Build
 from comsat.agent.reports import Report
 from comsat.bridge import protocol
 from comsat.bridge.live_game import LiveGame
 from comsat.bridge.protocol import End, Ended, Error, Refusal, Reply, Reports, Start, Started
+from comsat.bridge.saving import forget_start, history_at_start, save_game
 from comsat.errors import ComsatError
 from comsat.game.header import Setup
-from comsat.game.recording import write_recording
 from comsat.game.rows import Rows
 from comsat.models.model import Model
 
@@ -72,16 +73,18 @@ class Server:
         """Serve until `stopped`, then save the games that are still going on."""
         encoder, swept = msgspec.json.Encoder(), time.monotonic()
         with self._socket:
-            while not stopped():
-                if self._socket.poll(_POLL_MILLISECONDS):
-                    client, *parts = self._socket.recv_multipart()
-                    self._socket.send_multipart([client, encoder.encode(self._answer(parts))])
-                if (now := time.monotonic()) - swept > _POLL_MILLISECONDS / 1000:
-                    swept = now
-                    for game in [game for game in self._games.values() if now - game.heard > self._idle_seconds]:
-                        self._finish(game, None)
-            for game in list(self._games.values()):
-                self._finish(game, None)
+            try:
+                while not stopped():
+                    if self._socket.poll(_POLL_MILLISECONDS):
+                        client, *parts = self._socket.recv_multipart()
+                        self._socket.send_multipart([client, encoder.encode(self._answer(parts))])
+                    if (now := time.monotonic()) - swept > _POLL_MILLISECONDS / 1000:
+                        swept = now
+                        for game in [game for game in self._games.values() if now - game.heard > self._idle_seconds]:
+                            self._finish(game, None)
+            finally:
+                for game in list(self._games.values()):
+                    self._finish(game, None)
 
     def _answer(self, parts: list[bytes]) -> Reply:
         try:
@@ -92,6 +95,8 @@ class Server:
                 return Error(request.game, "unknown_game", "no such game is running: send start first")
             if isinstance(request, End):
                 self._finish(game, request.winner)
+                if self._histories and game.opponent:
+                    forget_start(self._histories, game.opponent, game.id)
                 return Ended(game.id)
             return self._advance(game, request, parts[1:])
         except Refusal as refusal:
@@ -101,21 +106,18 @@ class Server:
     def _start(self, start: Start, parts: list[bytes]) -> Reply:
         if start.game not in self._games and len(self._games) >= MAX_GAMES:
             return Error(start.game, "busy", f"the limit of {MAX_GAMES} games are running")
-        opponent = start.players[1 - start.player].name if self._histories and start.options.remember else None
-        history = self._histories.load(opponent).games if self._histories and opponent else []
+        name = start.players[1 - start.player].name
+        opponent = name if start.options.remember and can_be_remembered(name) else None
+        history = history_at_start(self._histories, opponent, start.game) if self._histories and opponent else []
         options = msgspec.structs.replace(start.options, repertoire=start.options.repertoire or self._repertoire)
         try:
-            # A game that is sent again, after a restart, must not learn from its own first part.
-            agent = Agent(
-                protocol.setup_from(start, parts),
-                self._model,
-                options,
-                [game for game in history if game.game != start.game],
-            )
+            agent = Agent(protocol.setup_from(start, parts), self._model, options, history)
         except ComsatError as error:
             raise Refusal(Error(start.game, "bad_message", str(error))) from error
         except Exception as error:
             return _failure(start.game, error)
+        if earlier := self._games.get(start.game):
+            self._save(earlier, None)  # the resend may not get as far
         self._games[start.game] = LiveGame(start.game, agent, opponent, record=self._games_dir is not None)
         _log.info(
             "game %s: %s against %s on %s",
@@ -144,21 +146,26 @@ class Server:
         del self._games[game.id]
         if self._watcher:
             self._watcher.ended(game.id, winner)
+        self._save(game, winner)
+
+    def _save(self, game: LiveGame, winner: int | None) -> None:
         if game.agent.frame < 0:
             return
-        past_game = game.agent.past_game(game.id, winner)
-        # A full disk or a locked file must not cost the other file, nor the other games.
-        try:
+        with _losing_only(game, "remembered"):
             if self._histories and game.opponent:
-                self._histories.add(game.opponent, past_game)
-        except ComsatError as error:
-            _log.error("game %s was not remembered: %s", game.id, error)
-        try:
-            if self._games_dir and (recording := game.recording(winner, past_game.enemy_race)):
-                write_recording(recording, self._games_dir / game.file_name)
-                _log.info("game %s: saved as %s", game.id, self._games_dir / game.file_name)
-        except ComsatError as error:
-            _log.error("game %s was not saved: %s", game.id, error)
+                self._histories.add(game.opponent, game.agent.past_game(game.id, winner))
+        with _losing_only(game, "saved"):
+            if self._games_dir and (recording := game.recording(winner)):
+                _log.info("game %s: saved as %s", game.id, save_game(recording, game.id, self._games_dir))
+
+
+@contextmanager
+def _losing_only(game: LiveGame, done: str) -> Iterator[None]:
+    """A full disk or an odd game must not cost the other file, nor the other games."""
+    try:
+        yield
+    except Exception as error:
+        _log.error("game %s was not %s: %s", game.id, done, error, exc_info=not isinstance(error, ComsatError))
 
 
 def _failure(game: str, error: Exception) -> Error:

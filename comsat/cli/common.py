@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from comsat.errors import ComsatError
+from comsat.errors import ComsatError, cause_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -62,9 +62,9 @@ def each(
     for item in items:
         try:
             action(item)
-        except ComsatError as error:
-            failed, name = True, name_of(item)
-            message = str(error) if str(error).startswith(f"{name}: ") else f"{name}: {error}"
+        except (ComsatError, MemoryError) as error:
+            failed, name, cause = True, name_of(item), cause_of(error)
+            message = cause if cause.startswith(f"{name}: ") else f"{name}: {cause}"
             print_json({"file": name, "error": message}) if as_json else tell(f"error: {message}", "red")
     if failed:
         raise typer.Exit(1)

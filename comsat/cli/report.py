@@ -43,15 +43,16 @@ def report(
 
 
 def check_out(out: str, *inputs: str | None) -> None:
-    """Refuse to write over an input, or over what may be another game or model."""
+    """Refuse to write over an input, or over anything else that is no page."""
+    from comsat.storage import check_replaceable
+
     target = Path(out)
     with naming(out):
-        if target.is_dir():
-            raise ComsatError("it is a folder: give --out a file's name")
         if target.exists() and any(path and Path(path).exists() and target.samefile(path) for path in inputs):
             raise ComsatError("it is an input, and would be overwritten: give --out another name")
         if target.suffix.lower() in _GAME_ENDINGS:
             raise ComsatError("that is the name of a game or a model: give --out one that ends in .html")
+    check_replaceable(out, "page")
 
 
 def write_page(page: str, out: str) -> None:

@@ -1,12 +1,12 @@
-import signal
-import threading
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from comsat.cli.common import ModelPath, ReadDir, RepertoirePath, WriteDir
+from comsat.cli.common import ModelPath, ReadDir, RepertoirePath, WriteDir, tell
+from comsat.cli.stopping import stop_request
+from comsat.errors import ComsatError
 
 
 def serve(
@@ -40,6 +40,7 @@ def serve(
     from comsat.views.terminal.log import printed_log
 
     loaded, folder = load_model(model), Path(write_dir or data_folder())
+    _check_folders([folder] * memory + [folder / "games"] * record, chosen=write_dir is not None)
     with ExitStack() as stack:
         stack.enter_context(printed_log())
         watcher = None
@@ -58,11 +59,22 @@ def serve(
         warm_up(loaded)
         # All that is loaded stays, so the collector need never stop a report to look through it.
         gc.freeze()
-        stop = threading.Event()
-        for name in "SIGINT", "SIGTERM", "SIGBREAK":
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), lambda *_: stop.set())
+        stop = stack.enter_context(stop_request())
         if watcher:
             print(f"Dashboard at {watcher.url}")
         print(f"Listening on {server.address}", flush=True)
         server.run(stop.is_set)
+
+
+def _check_folders(folders: list[Path], chosen: bool) -> None:
+    """Whoever chose a folder wants the games kept. Others may want only the advice, and get a warning."""
+    from comsat.storage import check_writable
+
+    try:
+        for folder in folders:
+            check_writable(folder)
+    except ComsatError as error:
+        problem = f"{error}. Give another --write-dir, or --no-record --no-memory"
+        if chosen:
+            raise ComsatError(problem) from error
+        tell(f"warning: games will not be kept: {problem}", "yellow")

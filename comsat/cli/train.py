@@ -45,10 +45,12 @@ def train(
 ) -> None:
     """Learn a model from games."""
     from comsat.models.model import BUNDLED_MODEL, load_model, save_model
+    from comsat.storage import check_replaceable, check_writable
     from comsat.training.corpus import weigh_by_date
     from comsat.training.fit import FIT_STEPS, Settings, fit_model
 
-    _check_destination(Path(out))
+    check_replaceable(out, "model")
+    check_writable(Path(out).parent)
     settings = Settings(preset.value, linkage.value if linkage else None, half_life, jobs or -1)
     with _workers(scheduler):
         corpus = read_corpus(paths, jobs, settings.recipe == "whole_game")
@@ -73,25 +75,6 @@ def train(
         )
     tell(f"Wrote {out}. To see it: comsat model show {out}")
     exit_with(corpus)
-
-
-def _check_destination(out: Path) -> None:
-    """Find out before the work, and never write a model over a game."""
-    from comsat.errors import naming
-    from comsat.game.header import RECORDING_VERSION
-    from comsat.storage import Archive
-
-    with naming(out):
-        if out.is_dir():
-            raise ComsatError("it is a folder: --out takes a file's name")
-        out.parent.mkdir(parents=True, exist_ok=True)
-        if out.exists() and out.read_bytes()[:2] == b"PK":
-            with out.open("rb") as file:
-                try:
-                    Archive(file, "recording", RECORDING_VERSION)
-                except ComsatError:
-                    return
-            raise ComsatError("it is a recording, which a model will not be written over")
 
 
 @contextmanager

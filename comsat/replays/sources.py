@@ -8,11 +8,13 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from comsat.errors import ComsatError, naming
+from comsat.storage import is_archive_of
 
 MAX_FILE_BYTES = 64 << 20
 
@@ -135,7 +137,18 @@ def _check_size(size: int) -> None:
 
 
 def _worth_opening(path: str) -> bool:
-    return not _is_hidden(Path(path).name) and (bool(_GAME_NAME.search(path)) or _is_archive(path) or _is_folder(path))
+    if _is_hidden(Path(path).name):
+        return False
+    return (bool(_GAME_NAME.search(path)) and not _is_model(path)) or _is_archive(path) or _is_folder(path)
+
+
+def _is_model(path: str) -> bool:
+    """`comsat train .` leaves one among the games, and its name ends as a recording's does."""
+    with suppress(OSError):
+        if path.lower().endswith(".npz") and Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return is_archive_of("model", file)
+    return False
 
 
 def _is_hidden(name: str) -> bool:

@@ -1,22 +1,25 @@
 """One corpus from files of every kind: each game once, whatever could not be used counted by its reason."""
 
 import heapq
+import io
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import joblib
 
-from comsat.errors import ComsatError
+from comsat.errors import ComsatError, cause_of
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import IS_BUILDING
 from comsat.replays.sources import Source
+from comsat.storage import is_archive_of
 from comsat.training.cache import ExampleCache, pack, unpack
 from comsat.training.examples import GameExamples, extract_examples
 
 # The models of state learn little more beyond this, and it bounds the memory.
 MOST_GAMES_WITH_STATE = 1500
 DUPLICATE = "second copy of a game"
+MODEL = "model, which is no game"
 _FEWEST_FOR_WORKERS = 16  # starting one costs as much as studying a few games
 _RICHEST_FIRST = ("recording", "rgd", "rep")
 
@@ -42,7 +45,9 @@ def load_corpus(
     with_state: list[str] = []
     for game in _extracted(sources, corpus, jobs):
         on_file()
-        if isinstance(game, str):
+        if game == MODEL:
+            corpus.skipped[MODEL] += 1
+        elif isinstance(game, str):
             corpus.errors.append(game)
         elif game.summary.unfit or game.digest in games:
             corpus.skipped[game.summary.unfit or DUPLICATE] += 1
@@ -100,8 +105,10 @@ def _read(source: Source) -> bytes | str:
 def _extract_file(key: str, name: str, content: bytes | str) -> tuple[str, bytes | str]:
     try:
         return key, content if isinstance(content, str) else pack(extract_examples(content))
-    except ComsatError as error:
-        return key, f"{name}: {error}"
+    except (ComsatError, MemoryError) as error:
+        # The shell's "*.npz", or a zip of a folder, takes in the model that the last run wrote.
+        is_model = isinstance(content, bytes) and is_archive_of("model", io.BytesIO(content))
+        return key, MODEL if is_model else f"{name}: {cause_of(error)}"
 
 
 def _opening_only(game: GameExamples) -> GameExamples:

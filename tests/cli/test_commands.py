@@ -109,7 +109,7 @@ def test_training_goes_on_past_a_bad_file_and_says_what_it_borrowed(tmp_path):
     ("arguments", "cause"),
     [
         (["train", "empty"], "empty: the folder holds no"),
-        (["train", "game.npz", "--out", "game.npz"], "it is a recording"),
+        (["train", "game.npz", "--out", "game.npz"], "it is not a model"),
         (["train", "game.npz", "--out", "empty"], "it is a folder"),
         (["replay", "--model", "game.npz"], "game.npz: not a Comsat model"),
         (["evaluate", "game.npz"], "5 folds need 5 games"),

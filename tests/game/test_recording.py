@@ -1,6 +1,8 @@
 import contextlib
 import io
 import json
+import tracemalloc
+import zipfile
 
 import numpy as np
 import pytest
@@ -55,6 +57,32 @@ def test_unknown_keys_and_members_are_ignored(sample, tmp_path):
 def test_a_wrong_file_is_named_with_its_cause(header, arrays, cause, tmp_path):
     with pytest.raises(ComsatError, match=f"a.npz: .*({cause})"):
         read_recording(edited(tmp_path / "a.npz", header, **arrays))
+
+
+@pytest.mark.parametrize(
+    ("member", "size"),
+    [("units.frame", 240 << 20), ("units.frame", 8 << 20), ("vision", 99 << 20), ("walkable", 9 << 20)],
+)
+def test_a_huge_member_is_refused_before_memory_is_spent_on_it(member, size, tmp_path):
+    path = edited(tmp_path / "a.npz", **{member: None})
+    with (
+        zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(f"{member}.npy", "w") as file,
+    ):
+        np.save(file, np.zeros(size, np.uint8))
+    tracemalloc.start()
+    try:
+        with pytest.raises(ComsatError, match=f"a.npz: {member} has .* limit"):
+            read_recording(path)
+        assert tracemalloc.get_traced_memory()[1] < 40 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_file_has_only_the_members_of_its_format(sample, tmp_path):
+    write_recording(sample, tmp_path / "game.npz")
+    with np.load(tmp_path / "game.npz") as written:
+        assert {name.partition(".")[0] for name in written} == {"header", *sample.rows._fields, *vars(sample.terrain)}
 
 
 @given(st.data())

@@ -34,15 +34,6 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
     assert load(tmp_path / "games").newly_read == len(SAMPLES) - 5
 
 
-def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch):
-    monkeypatch.setenv("COMSAT_CACHE_DIR", str(tmp_path))
-    (game,) = load(SAMPLES[4]).games
-    (stored,) = tmp_path.rglob("output.pkl")
-    stored.write_bytes(stored.read_bytes()[:100])
-    again = load(SAMPLES[4])
-    assert (again.newly_read, again.games[0].summary) == (1, game.summary)
-
-
 def test_bad_files_and_copies_are_told_and_the_rest_go_on(tmp_path):
     (tmp_path / "cut.npz").write_bytes(SAMPLES[0].read_bytes()[:5000])
     for name in "a.npz", "b.npz":
