@@ -1,9 +1,10 @@
 """What the bridges cost a bot: time in a frame, memory over many games, and lag behind an unthrottled game.
 
-Run `python -m benchmarks.bridge [--only PART]` from the repository, on Linux. It builds the C++ half first.
+Run `python -m benchmarks.bridge [--only PART] [--write]` from the repository, on Linux. It builds the C++ half first.
 """
 
-import argparse
+import os
+import platform
 import re
 import subprocess
 import tempfile
@@ -13,19 +14,20 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.pages import arguments, markdown, publish
 from comsat.game.recording import SAMPLE_GAME, read_recording
 from tests.bots.processes import PATIENCE, ROOT, Bot, Server, free_address, python_bot_command
 from tests.bots.script import DEAD, HIDDEN, LISTED, Script, live_script
 
-UNITS, FRAMES, PYTHON_FRAMES, GAMES = 400, 14_400, 2_400, 100
+UNITS, FRAMES, PYTHON_FRAMES, GAMES = 400, 14_400, 2_400, 30
 UNTHROTTLED_FPS = 5_000
-PARTS = "cpp", "python", "memory", "lag"
+PAGE = "docs/bridge-internals.md"
 
 
 def build(folder):
     configure = ["-S", ROOT / "bridge", "-B", folder, "-DCMAKE_BUILD_TYPE=Release"]
-    for arguments in configure, ["--build", folder, "--target", "scripted_bot"]:
-        subprocess.run(["cmake", *arguments], check=True, stdout=subprocess.DEVNULL)
+    for step in configure, ["--build", folder, "--target", "scripted_bot"]:
+        subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
     return [folder / "bin" / "scripted_bot"]
 
 
@@ -64,7 +66,7 @@ def frame_costs(label, command, address, script, frames, agent_is_up):
         bot.end()
         assert bool(bot.reports) == agent_is_up, bot.problem
     median, p99 = np.percentile(costs, [50, 99])
-    print(f"{label}: median {median:.3f} ms, p99 {p99:.3f} ms, worst {max(costs):.2f} ms")
+    return label, f"{frames:,}", f"{median:.3f} ms", f"{p99:.3f} ms", f"{max(costs):.1f} ms"
 
 
 def resident_megabytes(process):
@@ -79,7 +81,8 @@ def memory(label, command, address, script, frames):
             bot.play(frames)
             bot.end()
             sizes.append(resident_megabytes(bot.process))
-    print(f"{label}: " + ", ".join(f"{sizes[game - 1]:.1f} MB after game {game}" for game in (1, 10, 50, GAMES)))
+    shown = ", ".join(f"{sizes[game - 1]:.1f}" for game in (1, 10, GAMES))
+    return f"the bot's memory after games 1, 10 and {GAMES}, {label}", f"{shown} MB"
 
 
 def lag(command, address, script, frames):
@@ -92,8 +95,8 @@ def lag(command, address, script, frames):
             bot.play(frame)
             ages.append(frame - bot.reports[-1]["frame"])
         bot.end()
-    halves = [int(max(half)) for half in np.array_split(ages, 2)]
-    print(f"Oldest advice in each half of a game, at {UNTHROTTLED_FPS:,} frames a second: {halves} frames")
+    halves = " and ".join(str(max(half)) for half in np.array_split(ages, 2))
+    return f"the oldest advice in each half of the game, at {UNTHROTTLED_FPS:,} frames a second", f"{halves} frames"
 
 
 def catch_up(command, server, script, frames):
@@ -104,33 +107,46 @@ def catch_up(command, server, script, frames):
         server.start()
         began = time.perf_counter()
         assert bot.wait(), bot.problem
-        print(f"A late agent catches up on {frames:,} frames in {time.perf_counter() - began:.2f} s")
+        seconds = time.perf_counter() - began
         bot.end()
+    return "the time that a late agent takes to catch up on all of it", f"{seconds:.2f} s"
+
+
+def machine():
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"Measured on {os.cpu_count()} cores of {model[1] if model else platform.machine()}."
+
+
+def frames_table(cpp, python, addresses, script):
+    rows = [
+        frame_costs(f"{language}, agent {state}", command, address, script, frames, state == "up")
+        for language, command, frames in (("C++", cpp, FRAMES), ("Python", python, PYTHON_FRAMES))
+        for state, address in addresses.items()
+    ]
+    return markdown([f"{UNITS} units in sight", "Frames", "Median", "p99", "Worst"], rows) + f"\n\n{machine()}"
+
+
+def games_table(cpp, server, addresses, folder):
+    recording = read_recording(SAMPLE_GAME)
+    script, frames = live_script(recording, 0).save(folder / "real.txt"), recording.header.frames
+    rows = [memory(f"agent {state}", cpp, address, script, frames) for state, address in addresses.items()]
+    rows += [lag(cpp, server.address, script, frames), catch_up(cpp, server, script, frames)]
+    return markdown([f"A game of {frames:,} frames", "Result"], rows)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS)
-    parts = [only] if (only := parser.parse_args().only) else PARTS
-    recording = read_recording(SAMPLE_GAME)
-    frames = recording.header.frames
+    asked = arguments(__doc__, ["frames", "games"])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cpp, python = build(folder / "build"), python_bot_command(folder)
-        battle, real = endless_battle().save(folder / "battle.txt"), live_script(recording, 0).save(folder / "real.txt")
         server = Server(folder, "--no-record", "--no-memory", stderr=subprocess.DEVNULL).start()
+        addresses = {"up": server.address, "down": free_address()}
         try:
-            for state, address in ("up", server.address), ("down", free_address()):
-                case = f"{UNITS} units, agent {state}"
-                if "cpp" in parts:
-                    frame_costs(f"C++, {case}", cpp, address, battle, FRAMES, state == "up")
-                if "python" in parts:
-                    frame_costs(f"Python, {case}", python, address, battle, PYTHON_FRAMES, state == "up")
-                if "memory" in parts:
-                    memory(f"C++ memory, agent {state}", cpp, address, real, frames)
-            if "lag" in parts:
-                lag(cpp, server.address, real, frames)
-                catch_up(cpp, server, real, frames)
+            if "frames" in asked.only:
+                battle = endless_battle().save(folder / "battle.txt")
+                publish(PAGE, "bridge frames", frames_table(cpp, python, addresses, battle), asked.write)
+            if "games" in asked.only:
+                publish(PAGE, "bridge games", games_table(cpp, server, addresses, folder), asked.write)
         finally:
             server.kill()
 
