@@ -33,7 +33,7 @@ def ground_distances(game_map: GameMap, terrain: Terrain, sources: list[Point]) 
         for edge in (x - TILE // 2, x + TILE // 2):
             cost[tile_of(game_map, edge, y)] = _BLOCKED_COST
 
-    nodes = np.arange(cost.size).reshape(cost.shape)
+    nodes = np.arange(cost.size, dtype=np.int32).reshape(cost.shape)  # SciPy before 1.15 takes no wider ones
     height, width = cost.shape
     tails, heads, lengths = [], [], []
     for down, right in _STEPS:
