@@ -22,9 +22,9 @@ def opening_reports(game: Recording, player: int) -> Iterator[Report]:
 
 
 def responses(data: Path) -> str:
-    """Each game is played twice: as it was, and with nothing ever scouted."""
+    """Every fourth game is played twice: as it was, and with nothing ever scouted."""
     sides = defaultdict(list)
-    for path in sorted(data.glob("recordings/*.npz")):
+    for path in sorted(data.glob("recordings/*.npz"))[::4]:
         game = read_recording(path)
         blind = Recording(game.header, game.terrain, game.rows._replace(sightings=game.rows.sightings[:0]))
         for player in 0, 1:

@@ -47,7 +47,8 @@ def state_tables(games: Sequence[GameExamples]) -> str:
     for race, enemy in combinations_with_replacement(RACES, 2):
         chosen = [game for game in games if {game.race(0), game.race(1)} == {race, enemy}]
         seats, rows = with_winner(seats_of(chosen), "full"), []
-        for name, terms in ERICKSON.items():
+        # His figures are for PvP. The other matchups show only whether the whole model carries over.
+        for name, terms in ERICKSON.items() if race == enemy == "Protoss" else [("all", ERICKSON["all"])]:
             design = design_of(terms, "full")
             examples = examples_of(seats, design, stride=1)
             examples = examples._replace(values=examples.values @ design.ties)

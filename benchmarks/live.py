@@ -164,7 +164,7 @@ def load(data: Path) -> str:
     with serving() as (address, server, folder):
         for name, batch, at_once in (
             ("32 at once", games, 32),
-            *((f"games {at + 1} to {at + 250} in a row", (games * 8)[:250], 1) for at in range(0, 1000, 250)),
+            *((f"games {at + 1} to {at + 64} in a row", games * 2, 1) for at in (0, 64)),
         ):
             began = time.perf_counter()
             with ThreadPoolExecutor(at_once) as pool:

@@ -1,13 +1,36 @@
-"""Every figure of speed and memory in docs/performance.md, each beside its peer or floor from the same run."""
+"""Remake every figure of speed and memory in the docs. Run it on a machine that has no other work."""
 
-from threadpoolctl import threadpool_limits
+import os
+import platform
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
 
-from benchmarks import aligner, live, training
-from benchmarks.pages import arguments, publish
+import numba
+from llvmlite.binding import get_host_cpu_name
+
+from benchmarks import aligner, combat, live, training
+from benchmarks.pages import ROOT, markdown, run, table
+from benchmarks.replays_limits import replays_limits
+from benchmarks.replays_speed import replays_speed
+
+
+def machine(_: object) -> str:
+    row = [get_host_cpu_name(), os.cpu_count(), platform.system(), platform.python_version(), numba.__version__]
+    return markdown(["processor", "cores", "system", "Python", "numba"], [row])
+
+
+def run_script(name: str, data: Path, write: bool) -> None:
+    """One that writes its tables into a page of its own."""
+    command = [sys.executable, "-m", f"benchmarks.{name}", data.resolve(), *["--write"] * write]
+    subprocess.run(command, cwd=ROOT, check=True)
+
 
 PARTS = {
-    part.__name__: part
-    for part in (
+    make.__name__: table("docs/performance.md", make.__name__, make)
+    for make in (
+        machine,
         live.latency,
         live.startup,
         live.load,
@@ -15,11 +38,11 @@ PARTS = {
         training.training,
         training.scale,
         training.sampling,
+        replays_speed,
+        replays_limits,
+        combat.combat_speed,
     )
-}
+} | {name: partial(run_script, name) for name in ("bridge", "report")}
 
 if __name__ == "__main__":
-    options = arguments(__doc__, PARTS)
-    with threadpool_limits(1, "blas"):
-        for name in options.only:
-            publish("docs/performance.md", name, PARTS[name](options.data), options.write)
+    run(__doc__, PARTS)

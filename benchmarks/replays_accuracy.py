@@ -1,13 +1,14 @@
 """How well replays are read: against screp's reading, and against the recordings of the same games."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.replays_truth import data_folder, describe, tally
+from benchmarks.pages import markdown
+from benchmarks.replays_truth import tally
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import IS_BUILDING
@@ -15,7 +16,7 @@ from comsat.game.summary import GameSummary, PlayerSummary
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
 from comsat.replays.inference.builds import Evidence
-from comsat.replays.inference.trees import Trees, bundled_trees
+from comsat.replays.inference.trees import Trees
 from comsat.storage import Array
 from comsat.training.replay_pairs import Pair, load_pairs
 from comsat.training.replay_trees import fit
@@ -29,24 +30,26 @@ def read(path: Path) -> GameSummary:
     return game
 
 
-def report_reading(data: Path) -> None:
+def agreement(data: Path) -> str:
     expected = [json.loads(line) for line in (data / "replays" / "expected.jsonl").read_text("utf-8").splitlines()]
     games = [read(data / "replays" / f"{line['id']}.rep") for line in expected]
     agreeing = sum(
         game.frames == line["frames"] and [player.race for player in game.players] == line["races"]
         for game, line in zip(games, expected, strict=True)
     )
-    print(f"frames and races agree with screp: {agreeing} of {len(games)}")
-    print(f"skipped: {dict(Counter(game.unfit for game in games if game.unfit))}")
+    rows = [["frames and races, with screp", agreeing, len(games)], *winner_rows(load_pairs(data))]
+    return markdown(["", "agree", "games"], rows)
 
 
-def report_winners(pairs: list[Pair]) -> None:
+def winner_rows(pairs: list[Pair]) -> list[list[object]]:
     decided = [pair for pair in pairs if pair.truth.outcome.basis in ("left", "saver")]
     same = sum(read(pair.path).outcome.winner == pair.truth.outcome.winner for pair in decided)
     last_orders = [[evidence.attempts["frame"].max(initial=0) for evidence in pair.evidence] for pair in decided]
     guessed = sum(np.argmax(last) == pair.truth.outcome.winner for last, pair in zip(last_orders, decided, strict=True))
-    print(f"the winner agrees, where it rests on who left or saved: {same} of {len(decided)}")
-    print(f"  taking whoever was the last to order anything built: {guessed} of {len(decided)}")
+    return [
+        ["the winner, with the recording", same, len(decided)],
+        ["baseline: the last to order anything built won", guessed, len(decided)],
+    ]
 
 
 def estimate(pair: Pair, trees: Trees | None) -> GameSummary:
@@ -75,36 +78,30 @@ def parts(player: PlayerSummary, frames: int) -> dict[str, list[Step]]:
     return steps | {"research": research}
 
 
-def report(title: str, estimates: list[tuple[GameSummary, GameSummary]]) -> None:
+def scores(found_games: list[GameSummary], pairs: list[Pair]) -> dict[str, tuple[float, int]]:
+    """The F1 of each part with its number of true steps, and the share of players who get their true opening."""
     model = load_model()
     counts: dict[str, Array] = defaultdict(lambda: np.zeros(3, int))
     same_opening = []
-    for found, true in estimates:
+    for found, true in zip(found_games, [pair.truth for pair in pairs], strict=True):
         for index in 0, 1:
             true_parts = parts(true.players[index], true.frames)
             for name, steps in parts(found.players[index], true.frames).items():
                 counts[name] += tally(steps, true_parts[name])
             same_opening.append(model.label(found, index) == model.label(true, index))
-    print(f"\n{title}, {len(estimates)} games")
-    for name, count in counts.items():
-        print(f"  {name:26}{describe(count)}")
-    print(f"  {'same opening':26}{np.mean(same_opening):.3f} ({sum(same_opening)} of {len(same_opening)} players)")
+    f1 = {f"F1, {name}": (2 * hit / max(found + true, 1), true) for name, (hit, found, true) in counts.items()}
+    return f1 | {"players with the right opening id": (float(np.mean(same_opening)), len(same_opening))}
 
 
-def main() -> None:
-    data = data_folder()
-    pairs, bots = load_pairs(data), load_pairs(data, "bot-games")
-    report_reading(data)
-    report_winners(pairs + bots)
-    report("Every command as it is", [(estimate(pair, None), pair.truth) for pair in pairs])
-    folds = []
-    for fold in range(FOLDS):
-        trees = fit([pair for index, pair in enumerate(pairs) if index % FOLDS != fold])
-        folds.append([(estimate(pair, trees), pair.truth) for pair in pairs[fold::FOLDS]])
-    report(f"Held out, in {FOLDS} folds by game", [game for games in folds for game in games])
-    report("Bots, every command as it is", [(estimate(pair, None), pair.truth) for pair in bots])
-    report("Bots, with the bundled trees", [(estimate(pair, bundled_trees()[0]), pair.truth) for pair in bots])
+def build_table(found_games: list[GameSummary], pairs: list[Pair]) -> str:
+    ours, baseline = scores(found_games, pairs), scores([estimate(pair, None) for pair in pairs], pairs)
+    rows = (
+        [name, f"**{value:.3f}**", f"{baseline[name][0]:.3f}", f"{count:,}"] for name, (value, count) in ours.items()
+    )
+    return markdown([f"{len(pairs)} games", "Comsat", "baseline", "count"], rows)
 
 
-if __name__ == "__main__":
-    main()
+def builds(data: Path) -> str:
+    pairs = load_pairs(data)
+    trees = [fit([pair for at, pair in enumerate(pairs) if at % FOLDS != fold]) for fold in range(FOLDS)]
+    return build_table([estimate(pair, trees[at % FOLDS]) for at, pair in enumerate(pairs)], pairs)

@@ -2,10 +2,10 @@
 
 import gzip
 import multiprocessing
-import resource
 import time
 from collections.abc import Iterator
 
+from benchmarks.pages import markdown
 from comsat.errors import ComsatError
 from comsat.replays.games import parse_game
 from comsat.replays.rep.sections import MAX_SECTION_BYTES
@@ -30,23 +30,21 @@ def hostile_files() -> Iterator[tuple[str, bytes]]:
     yield "a dump of 16 GB, compressed", gzip.compress(bytes(1 << 24)) * 1000
 
 
-def cost(content: bytes) -> str:
+def cost(content: bytes) -> list[object]:
+    import resource  # not on Windows, where the other tables can still be made
+
     parse_game(ORDINARY)  # loads the compiled code
     start, result = time.process_time(), "read"
     try:
         parse_game(content)
-    except ComsatError as error:
-        result = str(error)
+    except ComsatError:
+        result = "refused"
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-    return f"{time.process_time() - start:5.1f} s {peak:4} MiB  {result}"
+    return [result, f"{time.process_time() - start:.1f}", peak]
 
 
-def main() -> None:
+def replays_limits(_: object) -> str:
     # A fork server starts small, whereas a plain child would inherit this process's peak.
     with multiprocessing.get_context("forkserver").Pool(1, maxtasksperchild=1) as pool:
-        for name, content in hostile_files():
-            print(f"{name:32}{pool.apply(cost, (content,))}")
-
-
-if __name__ == "__main__":
-    main()
+        rows = [[name, *pool.apply(cost, (content,))] for name, content in hostile_files()]
+    return markdown(["file", "", "seconds", "peak MiB"], rows)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.replays_truth import data_folder
+from benchmarks.pages import markdown
 from comsat.replays.games import parse_game
 from comsat.replays.rep.sections import unpack_sections
 from comsat.replays.replay import parse_replay
@@ -23,22 +23,15 @@ def milliseconds(work: Callable[[bytes], object], content: bytes) -> float:
     return (time.process_time() - start) * 1000 / REPEATS
 
 
-def report(paths: list[Path], stages: dict[str, Callable[[bytes], object]]) -> None:
-    """The first stage is decompressing, which the others include."""
-    times = np.array([[milliseconds(work, path.read_bytes()) for work in stages.values()] for path in paths]).T
-    for name, spent in zip(stages, times, strict=True):
-        median, high, most = np.percentile(spent, [50, 90, 100])
-        ratio = median / np.median(times[0])
-        print(f"  {name:18}median {median:5.1f} ms ({ratio:4.1f}x), 90% {high:5.1f} ms, slowest {most:5.1f} ms")
-
-
-def main() -> None:
-    replays, dumps = sorted(data_folder().glob("replays/*.rep")), sorted(data_folder().glob("dumps/*.xz"))
-    print(f"{len(replays)} replays")
-    report(replays, {"decompress": unpack_sections, "parse": parse_replay, "with build orders": parse_game})
-    print(f"{len(dumps)} dumps")
-    report(dumps, {"decompress": lzma.decompress, "with build orders": parse_game})
-
-
-if __name__ == "__main__":
-    main()
+def replays_speed(data: Path) -> str:
+    rows = []
+    for pattern, stages in {
+        "replays/*.rep": {"decompressing": unpack_sections, "parsing too": parse_replay, "with builds": parse_game},
+        "dumps/*.xz": {"decompressing": lzma.decompress, "with builds": parse_game},
+    }.items():
+        contents = [path.read_bytes() for path in sorted(data.glob(pattern))]
+        times = np.array([[milliseconds(work, content) for content in contents] for work in stages.values()])
+        for name, (median, high) in zip(stages, np.percentile(times, [50, 90], 1).T, strict=True):
+            title = f"{len(contents)} {Path(pattern).parent}, {name}"
+            rows.append([title, f"{median:.1f}", f"{high:.1f}", f"{median / np.median(times[0]):.1f}"])
+    return markdown(["ms for a file", "median", "90th percentile", "times decompressing"], rows)

@@ -9,7 +9,6 @@ import numpy as np
 
 from comsat.game.builds import Step
 from comsat.storage import Array
-from comsat.training.replay_pairs import load_pairs
 
 TOLERANCE = 240
 
@@ -33,19 +32,3 @@ def tally(found: list[Step], true: list[Step]) -> Array:
             frames.pop()
             matched += 1
     return np.array([matched, len(found), len(true)])
-
-
-def describe(counts: Array) -> str:
-    matched, found, true = counts
-    return f"F1 {2 * matched / max(found + true, 1):.3f} ({matched:,} matched of {found:,} found and {true:,} true)"
-
-
-def main() -> None:
-    for recordings in "recordings", "bot-games":
-        pairs = load_pairs(data_folder(), recordings)
-        attempts = sum(len(evidence.attempts) for pair in pairs for evidence in pair.evidence)
-        print(f"{recordings}: {len(pairs)} games with a replay, {attempts:,} attempts")
-
-
-if __name__ == "__main__":
-    main()

@@ -7,8 +7,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.replays_accuracy import estimate, read, report, report_winners
-from benchmarks.replays_truth import data_folder
+from benchmarks.pages import markdown
+from benchmarks.replays_accuracy import build_table, read, winner_rows
 from comsat.errors import ComsatError
 from comsat.training.replay_pairs import game_id, load_pairs
 
@@ -22,7 +22,7 @@ def fate(path: Path) -> str:
 
 
 def main() -> None:
-    data = data_folder()
+    data = Path(sys.argv[1])
     seen = {path.stem for path in data.glob("replays/*.rep")}
     found = {game_id(path): path for path in sorted(Path(sys.argv[2]).rglob("*.[rR][eE][pP]"))}
     paths = [path for id_, path in found.items() if id_ not in seen]
@@ -30,10 +30,10 @@ def main() -> None:
     for name, count in Counter(map(fate, paths)).most_common():
         print(f"  {count:6,} {name}")
     people, bots = load_pairs(data, "recordings", paths), load_pairs(data, "bot-games", paths)
-    report_winners(people + bots)
+    print(markdown(["", "agree", "games"], winner_rows(people + bots)))
     for title, pairs in ("People", people), ("Bots", bots):
-        report(f"{title}, every command as it is", [(estimate(pair, None), pair.truth) for pair in pairs])
-        report(f"{title}, as read", [(read(pair.path), pair.truth) for pair in pairs])
+        if pairs:
+            print(f"\n{title}\n{build_table([read(pair.path) for pair in pairs], pairs)}")
 
 
 if __name__ == "__main__":

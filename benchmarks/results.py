@@ -1,16 +1,16 @@
 """Retrain the bundled model (with --write) and remake every figure of accuracy in the docs."""
 
-import os
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
-from benchmarks import advice, decks, erickson, tournament, weber
-from benchmarks.pages import ROOT, arguments, markdown, publish
+from benchmarks import advice, army_advice, combat, decks, erickson, features, replays_accuracy, tournament, weber
+from benchmarks.pages import markdown, publish, run, table
 from comsat.models.model import BUNDLED_MODEL, load_model
+from comsat.models.openings.vocabulary import describe, other_id, rush_of
 from comsat.replays.sources import find_sources
 from comsat.training.corpus import load_corpus
 from comsat.training.evaluation.fold import Fold
@@ -18,6 +18,7 @@ from comsat.training.evaluation.run import cross_validation, evaluate
 from comsat.training.evaluation.scores import Figure
 from comsat.training.examples import GameExamples
 from comsat.training.fit import Settings
+from comsat.training.players import seats_of
 
 FOLDS = 10
 RESULTS, PAPERS = "docs/results.md", "docs/papers.md"
@@ -56,63 +57,79 @@ def figure_table(figures: Sequence[Figure], with_part: bool = False) -> str:
     return markdown(["", "Comsat", "95% interval", "baseline", "count", "games"], rows)
 
 
-def main() -> None:
-    options = arguments(
-        __doc__, ["model", "held-out", "bots", "responses", "tournament", "erickson", "decks", "weber", "others"]
+@cache
+def games_in(folder: Path, whole_builds: bool = False) -> list[GameExamples]:
+    return load_corpus(find_sources([str(folder)]), whole_builds).games
+
+
+def retrain(data: Path, write: bool) -> None:
+    if write:
+        command = [sys.executable, "-m", "comsat", "train", data / "recordings", "--out", BUNDLED_MODEL]
+        subprocess.run(command, check=True)
+
+
+def held_out(data: Path, write: bool) -> None:
+    figures = evaluate(cross_validation(games_in(data / "recordings"), FOLDS, Settings()))
+    for part in BLOCKS:
+        publish(RESULTS, part, figure_table([each for each in figures if each.part == part]), write)
+    rows = (
+        [HEADLINES[key], f"{each.value:.3f}", f"{each.baseline:.3f}, {each.baseline_name}", each.games]
+        for each in figures
+        if (key := (each.part, each.name)) in HEADLINES
     )
-    data, write, wanted = options.data, options.write, set(options.only)
+    publish("README.md", "headlines", markdown(["On games held out", "Comsat", "baseline", "games"], rows), write)
 
-    @cache
-    def games(folder: str, whole_builds: bool = False) -> list[GameExamples]:
-        return load_corpus(find_sources([str(data / folder)]), whole_builds).games
 
-    if "model" in wanted and write:
-        subprocess.run(
-            [sys.executable, "-m", "comsat", "train", data / "recordings", "--out", BUNDLED_MODEL], check=True
-        )
-    if "held-out" in wanted:
-        figures = evaluate(cross_validation(games("recordings"), FOLDS, Settings()))
-        for part in BLOCKS:
-            publish(RESULTS, part, figure_table([each for each in figures if each.part == part]), write)
-        rows = (
-            [HEADLINES[key], f"{each.value:.3f}", f"{each.baseline:.3f}, {each.baseline_name}", each.games]
-            for each in figures
-            if (key := (each.part, each.name)) in HEADLINES
-        )
-        publish("README.md", "headlines", markdown(["On games held out", "Comsat", "baseline", "games"], rows), write)
-    if "bots" in wanted:
-        figures = evaluate([Fold(load_model(), games("bot-games"), [])])
-        shown = [
-            each
-            for each in figures
-            if (each.part, each.name) in HEADLINES
-            or "by game" in each.name
-            or each.name.startswith(("stated", "finished"))
-        ]
-        publish(RESULTS, "bot games", figure_table(shown, with_part=True), write)
-        publish(RESULTS, "bot openings", advice.bot_openings(data), write)
-    if "erickson" in wanted:
-        publish(RESULTS, "cpcc", erickson.cpcc(games("recordings", True)), write)
-        publish(PAPERS, "state evaluation", erickson.state_tables(games("recordings", True)), write)
-    for page, name, table in (
-        (RESULTS, "responses", advice.responses),
-        (RESULTS, "tournament", tournament.tournament),
-        (PAPERS, "decks", decks.decks),
-        (PAPERS, "weber", weber.weber),
-    ):
-        if name in wanted:
-            publish(page, name, table(data), write)
-    if "others" in wanted:
-        # Their pages give these figures in running text.
-        for name in "combat", "replays_accuracy":
-            subprocess.run(
-                [sys.executable, "-m", f"benchmarks.{name}"],
-                cwd=ROOT,
-                env=os.environ | {"COMSAT_DATA": str(data.resolve())},
-                check=True,
-            )
+def bot_games(data: Path) -> str:
+    """The baselines are fitted on the games that the bundled model was."""
+    figures = evaluate([Fold(load_model(), games_in(data / "bot-games"), games_in(data / "recordings"))])
+    shown = [
+        each
+        for each in figures
+        if (each.part, each.name) in HEADLINES or "by game" in each.name or each.name.startswith(("stated", "finished"))
+    ]
+    return figure_table(shown, with_part=True)
+
+
+def opening_labels(data: Path) -> str:
+    """Whether the bundled model's label of each training build is the id that the rules gave it."""
+    model, sources = load_model(), Counter()
+    for seat in seats_of(games_in(data / "recordings")):
+        label, player = model.label(seat.game.summary, seat.player), seat.summary
+        if label == rush_of(seat.race, player.build, player.start, player.worker_rush):
+            sources["a rush rule"] += 1
+        elif label == describe(seat.race, player.build):
+            sources["the rules for ids"] += 1
+        else:
+            sources["`other`" if label == other_id(seat.race) else "the nearest builds, by alignment"] += 1
+    rows = ([name, count, f"{count / sources.total():.0%}"] for name, count in sources.most_common())
+    return markdown(["label from", "builds", "share"], rows)
+
+
+def whole_games(data: Path) -> list[GameExamples]:
+    return games_in(data / "recordings", whole_builds=True)
+
+
+PARTS = {
+    "model": retrain,
+    "held-out": held_out,
+    "labels": table(RESULTS, "labels", opening_labels),
+    "bots": table(RESULTS, "bot games", bot_games),
+    "bot-openings": table(RESULTS, "bot openings", advice.bot_openings),
+    "responses": table(RESULTS, "responses", advice.responses),
+    "tournament": table(RESULTS, "tournament", tournament.tournament),
+    "battles": table("docs/combat.md", "battles", combat.battles),
+    "skill": table("docs/combat.md", "skill", combat.skill),
+    "army-advice": table("docs/combat.md", "army advice", army_advice.army_advice),
+    "replay-builds": table("docs/replays.md", "builds", replays_accuracy.builds),
+    "replay-agreement": table("docs/replays.md", "agreement", replays_accuracy.agreement),
+    "cpcc": table(PAPERS, "cpcc", lambda data: erickson.cpcc(whole_games(data))),
+    "erickson": table(PAPERS, "state evaluation", lambda data: erickson.state_tables(whole_games(data))),
+    "decks": table(PAPERS, "decks", decks.decks),
+    "weber": table(PAPERS, "weber", weber.weber),
+    "features": table("docs/features.md", "features", lambda _: features.features()),
+}
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1, "blas"):
-        main()
+    run(__doc__, PARTS)

@@ -1,4 +1,4 @@
-"""The time and memory of `comsat train`, on the corpus and on ten times as much."""
+"""The time and memory of `comsat train`, on the corpus and on several times as much."""
 
 import os
 import subprocess
@@ -21,6 +21,8 @@ from comsat.replays.sources import find_sources
 from comsat.training.corpus import load_corpus
 from comsat.training.openings import fit_catalogue
 from comsat.training.players import seats_of
+
+COPIES = 4  # enough to pass the size at which fitting takes a sample of the games
 
 
 def decompress(folder: Path) -> float:
@@ -88,13 +90,18 @@ def scale(data: Path) -> str:
     paths = sorted(data.glob("recordings/*.npz"))
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        write_copies(paths, 10, scratch / "games")
+        write_copies(paths, COPIES, scratch / "games")
         cold = train(scratch, scratch / "games")
         warm = train(scratch, scratch / "games")
-    floor = 10 * decompress(data / "recordings")
-    return markdown(
-        _HEADER, [_row("cold", 10 * len(paths), cold, floor), _row("all cached", 10 * len(paths), warm, floor)]
-    )
+        cached = sum(path.stat().st_size for path in (scratch / "cache").rglob("*") if path.is_file()) / 2**30
+    games, floor = COPIES * len(paths), COPIES * decompress(data / "recordings")
+    rows = [[*_row(name, games, spent, floor), f"{cached:.2f}"] for name, spent in (("cold", cold), ("cached", warm))]
+    for count in 100_000, 1_000_000:
+        hours = (cold[0] - warm[0]) * count / games / 3600
+        rows.append(
+            ["reading, extrapolated", f"{count:,}", f"{hours:.1f} hours", "", "", f"{cached * count / games:.0f}"]
+        )
+    return markdown([*_HEADER, "GiB of cache"], rows)
 
 
 def sampling(data: Path) -> str:
