@@ -100,14 +100,14 @@ class _Suspects:
         armed = DAMAGE[:, types].any(0) & (flags & (wanted | LOADED) == wanted)
         armed &= (types != _MINE) | (flags & GONE != 0)
         self._rows, self._until = rows.compress(armed), until[armed]
-        self._places = places_of(self._rows)
-        self._firing = (self._rows["flags"] & FIGHTING != 0) | np.isin(self._rows["type"], (_MINE, _BUNKER, _REAVER))
+        self._places, types = places_of(self._rows), self._rows["type"]
+        self._reach = np.where(DAMAGE[:, types] > 0, _RANGE[:, types] + _STALE_PIXELS, -1)
+        self._firing = (self._rows["flags"] & FIGHTING != 0) | np.isin(types, (_MINE, _BUNKER, _REAVER))
 
     def blame(self, frame: int, place: complex, flying: bool) -> tuple[dict[int, float], dict[int, int]]:
         rows, types = self._rows, self._rows["type"]
         able: Array = (rows["frame"] <= frame + _FIRING_FRAMES) & (self._until >= frame - _FIRING_FRAMES)
-        able &= DAMAGE[int(flying), types] > 0
-        able &= abs(self._places - place) <= _RANGE[int(flying), types] + _STALE_PIXELS
+        able &= abs(self._places - place) <= self._reach[int(flying)]
         # A unit that came into sight as it struck may not have the flag yet.
         chosen = np.flatnonzero(able & self._firing if (able & self._firing).any() else able)
         attackers = dict(zip(rows["unit"][chosen].tolist(), types[chosen].tolist(), strict=True))

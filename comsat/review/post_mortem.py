@@ -19,7 +19,8 @@ from comsat.review.warnings import IN_TIME_FRAMES, Alert, alert_of
 Fault = Literal["unspent", "few_workers", "unscouted"]
 
 _MUCH_UNSPENT = 600
-_MANY_MORE = 1.4
+_MANY_MORE = 1.5
+_FEWEST_WORKERS = 8
 _VALUES = {unit.name: float(ARMY_VALUE[unit.id]) for unit in UNITS.values()}
 _MINE, _VULTURE = type_ids("Vulture_Spider_Mine Vulture")
 
@@ -81,10 +82,11 @@ class PostMortem(Struct):
         """What was plainly wrong before the fight."""
         if not (known := self.foresight):
             return []
+        met = known.killer_seen is not None and known.killer_seen + IN_TIME_FRAMES <= self.struck
         found: dict[Fault, bool] = {
             "unspent": known.unspent >= max(_MUCH_UNSPENT, self.forces.army),
-            "few_workers": self.winner_forces.workers >= _MANY_MORE * self.forces.workers + 4,
-            "unscouted": known.clue is not None and not known.clue.in_time,
+            "few_workers": self.winner_forces.workers >= _MANY_MORE * max(self.forces.workers, _FEWEST_WORKERS),
+            "unscouted": known.clue is not None and not known.clue.in_time and not met,
         }
         return [fault for fault, holds in found.items() if holds]
 

@@ -34,7 +34,9 @@ CAUSES: dict[Kind, Cause] = {
 FAULTS: dict[Fault, Cause] = {
     "unspent": Cause("Money unspent when the blow fell", "Build more production, and keep it busy."),
     "few_workers": Cause("Far fewer workers than the enemy", "Keep making workers, and expand when they do."),
-    "unscouted": Cause("The building behind the blow not seen in time", "Look again: the report says where to scout."),
+    "unscouted": Cause(
+        "Taken by surprise, for want of scouting", "Scout again before then. Each report says where, in response.scout."
+    ),
 }
 
 

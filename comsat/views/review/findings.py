@@ -11,7 +11,7 @@ from comsat.review.post_mortem import Fault
 from comsat.review.ranking import NO_FIGHT, By, Group, Review, Share, cause_of
 from comsat.review.results import GameResult
 from comsat.views.verdicts import CAUSES, FAULTS, cause_title
-from comsat.views.wording import capital, counted, fact_name, label_of
+from comsat.views.wording import capital, counted, fact_name, label_of, listed
 
 HEADINGS: dict[By, str] = {
     "cause": "Cause of loss",
@@ -118,6 +118,11 @@ class Findings:
             banks = [(each.foresight.unspent, each.forces.army) for each in cases if each.foresight]
             bank, army = map(statistics.median_low, zip(*banks, strict=True))
             details.append(f"Typically {bank:,} in the bank, beside an army of {army:,}.")
+        elif (group.by, group.key) == ("fault", "unscouted"):
+            clues = Counter(each.foresight.clue.building for each in cases if each.foresight and each.foresight.clue)
+            missed = listed([f"{label_of(building)} ({count})" for building, count in clues.most_common(3)])
+            struck = clock(statistics.median_low(each.struck for each in cases))
+            details.append(f"Most often missed: {missed}. The blow typically fell at {struck}.")
         elif causes := Counter(filter(None, map(self.cause, games))).most_common(1):
             details.append(f"Commonest cause: {causes[0][0]}, in {causes[0][1]}.")
         opponent, count = Counter(game.opponent for game in games).most_common(1)[0]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from comsat.errors import ComsatError, naming
 from comsat.review.ranking import Review
-from comsat.storage import atomic_write
+from comsat.storage import atomic_write, check_replaceable
 from comsat.views.pages.render import bokeh_name, bokeh_script, render_page
 from comsat.views.review.findings import Findings
 
@@ -19,6 +19,7 @@ class ReviewFolder:
         with naming(path):
             if self.path.exists() and not self.path.is_dir():
                 raise ComsatError("it is a file: give --out a folder")
+            # The user did not name this file, so it is not enough that it is a page.
             if self.index.exists() and b"data-frame-seconds" not in self.index.read_bytes()[:_HEAD_BYTES]:
                 raise ComsatError("its index.html is not Comsat's, and would be overwritten: give --out another")
 
@@ -36,13 +37,13 @@ class ReviewFolder:
             return False
 
     def write(self, name: str, text: str) -> None:
+        check_replaceable(self.path / name, "page")
         with atomic_write(self.path / name) as file:
             # A file's name need not be valid Unicode.
             file.write(text.encode(errors="replace"))
 
     def finish(self, review: Review, remarks: list[str]) -> None:
-        with naming(self.path):
-            if not (self.path / "games" / bokeh_name()).exists():
-                self.write(f"games/{bokeh_name()}", bokeh_script())
+        if not (self.path / "games" / bokeh_name()).exists():
+            self.write(f"games/{bokeh_name()}", bokeh_script())
         page = render_page("review.html", [], None, None, review=review, findings=Findings(review), remarks=remarks)
         self.write(self.index.name, page)

@@ -8,13 +8,15 @@ import numpy as np
 from comsat.game.header import Setup
 from comsat.game.other_types import RESOURCES
 from comsat.game.rows import COMPLETED, LOADED, SEEN
-from comsat.game.rules import COCOON, EGG, IS_BUILDING, LARVA, LURKER_EGG, UNITS
+from comsat.game.rules import COCOON, EGG, IS_BUILDING, LARVA, LURKER_EGG, UNITS, by_type
 from comsat.review.fights import Fight
 from comsat.review.timeline import GameTimeline
 from comsat.storage import Array
 
 _TILE = 32
 _OUT_OF_SIGHT, _UNFINISHED = 1, 2
+# A unit in training is not out yet, but a Zerg egg is.
+_OUT_UNFINISHED = by_type(lambda unit: unit.building or unit.id in (EGG, LURKER_EGG, COCOON), bool)
 
 
 def board_of(timeline: GameTimeline, battles: Sequence[Fight]) -> dict[str, Any]:
@@ -63,9 +65,8 @@ def _places(rows: Array, setup: Setup) -> Array:
 def _units(rows: Array, setup: Setup, sighted: bool = False) -> bytes:
     """Four bytes for each that is on the map, buildings first: x, y, type and state."""
     types, flags = rows["type"], rows["flags"]
-    # A unit in training is not out yet, but a Zerg egg is.
-    out = (flags & COMPLETED != 0) | IS_BUILDING[types] | sighted | np.isin(types, (EGG, LURKER_EGG, COCOON))
-    rows = rows[out & (flags & LOADED == 0) & (types != LARVA)]
-    rows = rows[np.argsort(~IS_BUILDING[rows["type"]], kind="stable")]
+    out = (flags & COMPLETED != 0) | _OUT_UNFINISHED[types] | sighted
+    rows = rows.compress(out & (flags & LOADED == 0) & (types != LARVA))
+    rows = rows.take(np.argsort(~IS_BUILDING[rows["type"]], kind="stable"))
     state = (sighted & (rows["flags"] & SEEN == 0)) * _OUT_OF_SIGHT + (rows["flags"] & COMPLETED == 0) * _UNFINISHED
     return np.column_stack([_places(rows, setup), rows["type"], state]).astype(np.uint8).tobytes()
