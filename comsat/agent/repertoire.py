@@ -3,6 +3,7 @@
 import csv
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -63,7 +64,7 @@ def read_repertoire(path: FilePath) -> list[Build]:
         if len(content) > _MAX_FILE_BYTES:
             raise ComsatError(f"the file is over the limit of {_MAX_FILE_BYTES >> 10} KiB")
         try:
-            rows = dict(_rows(content.decode("utf-8-sig")))
+            rows = dict(_rows(unicodedata.normalize("NFC", content.decode("utf-8-sig"))))
         except UnicodeDecodeError as error:
             raise ComsatError("it is not UTF-8 text: save it as that") from error
         titles = (_header(_without_comment(row, False), number) for number, row in rows.items())

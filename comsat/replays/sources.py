@@ -23,6 +23,7 @@ _KINDS = "recordings (.npz), replays (.rep) or dumps (.rgd)"
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, RuntimeError, ValueError)
 _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the two fields that come before a member's data
 _ENCRYPTED = 1
+_INDEX_BYTES = 8192
 # zipfile inflates all that one read hands it, whatever size the member claims, so reads stay small.
 _MEMBER_READ_BYTES = 4096
 
@@ -147,7 +148,11 @@ def _is_model(path: str) -> bool:
     with suppress(OSError):
         if path.lower().endswith(".npz") and Path(path).is_file():
             with Path(path).open("rb") as file:
-                return is_archive_of("model", file)
+                # Opening every recording would take longer than reading a cached corpus. A zip's index is at its end.
+                file.seek(max(file.seek(0, os.SEEK_END) - _INDEX_BYTES, 0))
+                is_recording = b"units.frame.npy" in file.read()
+                file.seek(0)
+                return not is_recording and is_archive_of("model", file)
     return False
 
 

@@ -47,6 +47,7 @@ def test_a_file_as_people_save_it(text, tmp_path):
         ('"Fake\r\ndouble"\tT.factory.expand', "Fake double", True),
         ('"Build\nname",Opening\nFD,T.factory.expand', "FD", True),
         ("t.factory.EXPAND", "t.factory.EXPAND", True),
+        ("De\u0301ja\u0300 vu", "D\xe9j\xe0 vu", False),
         ("sep=;\nFD;T.factory.expand", "FD", True),
         ("| name | opening |\n|---|:--|\n| FD | T.factory.expand |", "FD", True),
     ],
