@@ -14,10 +14,6 @@ endfunction()
 include(cmake/dependencies.cmake)
 if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
-    if(comsat_missing)
-        comsat_add_missing_test(bridge "${comsat_missing}")
-        return()
-    endif()
     set(CMAKE_CXX_STANDARD 17)
     set(CMAKE_CXX_EXTENSIONS OFF)
     set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -32,25 +28,59 @@ if(PROJECT_IS_TOP_LEVEL)
         add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
         add_link_options(-fsanitize=address,undefined)
     endif()
-elseif(comsat_missing)
-    message(FATAL_ERROR "Comsat's bridge needs ${comsat_missing}")
 endif()
 
-# All that does not touch BWAPI.
+# All that needs neither BWAPI nor a library: the row rules, the messages, and the agent that runs in process.
 add_library(comsat_core STATIC
-    src/agent/connection.cpp src/agent/journal.cpp src/agent/link.cpp src/agent/messages.cpp src/agent/overlay.cpp
-    src/rows/fog_view.cpp src/rows/latency_filter.cpp src/rows/plain_name.cpp src/rows/research_log.cpp
-    src/rows/unit_keys.cpp src/rows/unit_table.cpp)
+    src/adviser.cpp src/bwapi/overlay.cpp src/json/json.cpp src/json/reports.cpp
+    src/rows/fog_view.cpp src/rows/latency_filter.cpp src/rows/research_log.cpp src/rows/unit_keys.cpp
+    src/rows/unit_table.cpp src/server/journal.cpp src/server/messages.cpp src/server/outbox.cpp
+    src/rows/plain_name.cpp src/runtime/agent.cpp)
 target_include_directories(comsat_core PUBLIC include src)
 target_compile_features(comsat_core PUBLIC cxx_std_17)
-target_link_libraries(comsat_core PRIVATE ${comsat_libraries})
-set_target_properties(comsat_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(comsat_core PRIVATE ${comsat_system_libraries})
+set_target_properties(comsat_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON
+    UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(src/runtime/agent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What a bot links. These two files are compiled as part of the bot, and so against whichever BWAPI it uses.
-add_library(comsat_bridge INTERFACE)
-add_library(comsat::bridge ALIAS comsat_bridge)
-target_sources(comsat_bridge INTERFACE src/bwapi/bridge.cpp src/bwapi/reading.cpp)
-target_link_libraries(comsat_bridge INTERFACE comsat_core)
+set(comsat_bot_sources src/bwapi/bridge.cpp src/bwapi/reading.cpp)
+
+add_library(comsat_embedded INTERFACE)
+add_library(comsat::embedded ALIAS comsat_embedded)
+target_sources(comsat_embedded INTERFACE ${comsat_bot_sources})
+target_compile_definitions(comsat_embedded INTERFACE COMSAT_EMBEDDED)
+target_link_libraries(comsat_embedded INTERFACE comsat_core)
+
+if(TARGET comsat_zmq)
+    add_library(comsat_link STATIC src/server/connection.cpp src/server/link.cpp)
+    target_link_libraries(comsat_link PUBLIC comsat_core PRIVATE comsat_zmq)
+    set_target_properties(comsat_link PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON)
+
+    add_library(comsat_bridge INTERFACE)
+    add_library(comsat::bridge ALIAS comsat_bridge)
+    target_sources(comsat_bridge INTERFACE ${comsat_bot_sources})
+    target_link_libraries(comsat_bridge INTERFACE comsat_link)
+    set(comsat_fullest comsat::bridge)
+else()
+    message(STATUS "No libzmq (apt: libzmq3-dev, vcpkg: zeromq), so there is comsat::embedded but no comsat::bridge")
+    set(comsat_fullest comsat::embedded)
+endif()
+
+# comsat.h, as libcomsat.so or comsat.dll.
+add_library(comsat_c SHARED src/c/interface.cpp)
+add_library(comsat::c ALIAS comsat_c)
+target_include_directories(comsat_c PUBLIC include)
+target_compile_definitions(comsat_c PRIVATE COMSAT_BUILDING_LIBRARY)
+target_link_libraries(comsat_c PRIVATE comsat_core)
+set_target_properties(comsat_c PROPERTIES OUTPUT_NAME comsat CXX_VISIBILITY_PRESET hidden)
+if(MINGW)
+    set_target_properties(comsat_c PROPERTIES PREFIX "")
+    target_link_options(comsat_c PRIVATE -static)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(comsat_c PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 # The examples and the recorder. `libraries` holds the bridge and a BWAPI.
 function(comsat_add_programs prefix libraries)
@@ -63,7 +93,8 @@ function(comsat_add_programs prefix libraries)
     if(TARGET libzip::zip)
         add_executable(${prefix}comsat-record "${root}/recorder/main.cpp" "${root}/recorder/recording_file.cpp"
             "${root}/recorder/replay_log.cpp" "${root}/recorder/replay_reader.cpp" "${root}/recorder/sight.cpp")
-        target_link_libraries(${prefix}comsat-record PRIVATE ${libraries} libzip::zip nlohmann_json::nlohmann_json)
+        target_link_libraries(${prefix}comsat-record PRIVATE ${libraries} libzip::zip)
+        set_target_properties(${prefix}comsat-record PROPERTIES UNITY_BUILD ON)
         target_link_options(${prefix}comsat-record PRIVATE $<$<BOOL:${MINGW}>:-municode>)
     else()
         message(STATUS "No libzip, so no recorder")
@@ -74,7 +105,7 @@ if(COMSAT_BWAPI_INCLUDE_DIR)
     add_library(comsat_bwapi INTERFACE)
     target_include_directories(comsat_bwapi SYSTEM INTERFACE "${COMSAT_BWAPI_INCLUDE_DIR}")
     target_link_libraries(comsat_bwapi INTERFACE ${COMSAT_BWAPI_LIBRARIES})
-    comsat_add_programs("" "comsat::bridge;comsat_bwapi")
+    comsat_add_programs("" "${comsat_fullest};comsat_bwapi")
 elseif(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(tests)
 endif()

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace BWAPI {
@@ -27,7 +28,16 @@ struct Options {
     std::vector<Build> repertoire{};  ///< the builds for Response::build to choose among, up to 64
     bool remember = true;             ///< read and write this opponent's history
     std::string facts{};              ///< the text of a TOML file of the bot's own facts, or empty
+
+    // With a model, the advice is worked out inside the bot, and there is no server. docs/runtime.md is the guide.
+    std::string model{};             ///< the path, in UTF-8, of a file that `comsat export` wrote
+    std::string_view model_bytes{};  ///< or its content, such as exportedModel(), which must outlive the Bridge
+    std::string read_dir = "bwapi-data/read";    ///< where histories are read from then
+    std::string write_dir = "bwapi-data/write";  ///< and also where they are written
 };
+
+/// Defined by the source file that `comsat export --out comsat_model.cpp` writes.
+std::string_view exportedModel();
 
 // The fields below are the keys of docs/reports.md. Units have the names that BWAPI::UnitType::getName gives.
 
@@ -122,7 +132,8 @@ struct Advice {
     Needs needs{};
 };
 
-/// Tells `comsat serve` what the bot sees, and keeps its latest advice. One Bridge serves any number of games.
+/// Tells the agent what the bot sees, and keeps its latest advice. The agent is `comsat serve` or, given a model, a
+/// part of the bot. One Bridge serves any number of games.
 ///
 /// Call it from the thread that BWAPI calls. Nothing here throws, and only wait() and onEnd() wait.
 class Bridge {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "rows/header_json.hpp"
+#include "json/setup.hpp"
 #include "rows/packing.hpp"
 
 namespace comsat::detail {
@@ -47,23 +47,24 @@ const std::vector<Row>& sortBy(std::vector<Row>& rows, int Row::*field) {
 }
 
 Bytes header(const Recording& recording) {
-    Json players = Json::array();
+    Json players = Json::list();
     for (const RecordedPlayer& player : recording.players) {
-        players.push_back(toJson(player.info));
-        players.back()["left"] = orNull(player.left);
-        players.back()["defeated"] = orNull(player.defeated);
+        Json entry = toJson(player.info);
+        entry.add("left", player.left);
+        entry.add("defeated", player.defeated);
+        players.add(entry);
     }
     // BWAPI tells neither a replay's date nor who saved it.
-    return toUtf8({{"format", "comsat-recording"},
-                   {"version", 1},
-                   {"view", nullptr},
-                   {"frames", recording.frames},
-                   {"date", nullptr},
-                   {"map", toJson(recording.map)},
-                   {"players", players},
-                   {"detection", "estimated"},
-                   {"saver", nullptr},
-                   {"winner", nullptr}});
+    return toUtf8(Json::object({{"format", "comsat-recording"},
+                                {"version", 1},
+                                {"view", Json()},
+                                {"frames", recording.frames},
+                                {"date", Json()},
+                                {"map", toJson(recording.map)},
+                                {"players", players},
+                                {"detection", "estimated"},
+                                {"saver", Json()},
+                                {"winner", Json()}}));
 }
 
 Bytes vision(const Recording& recording) {

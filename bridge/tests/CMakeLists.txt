@@ -2,12 +2,18 @@ add_library(stand_in STATIC stand_in/client.cpp stand_in/game.cpp stand_in/scrip
 target_include_directories(stand_in PUBLIC stand_in)
 target_compile_features(stand_in PUBLIC cxx_std_17)
 
+if(NOT TARGET comsat::bridge)
+    comsat_add_missing_test(bridge "libzmq")
+    return()
+endif()
+
 # Compiled once for all the programs below.
 add_library(bridge_on_stand_in STATIC)
-target_link_libraries(bridge_on_stand_in PRIVATE comsat::bridge PUBLIC comsat_core stand_in)
+target_link_libraries(bridge_on_stand_in PRIVATE comsat::bridge PUBLIC comsat_link stand_in)
+set_target_properties(stand_in bridge_on_stand_in PROPERTIES UNITY_BUILD ON)
 
 add_executable(scripted_bot scripted_bot.cpp)
-target_link_libraries(scripted_bot PRIVATE bridge_on_stand_in nlohmann_json::nlohmann_json)
+target_link_libraries(scripted_bot PRIVATE bridge_on_stand_in)
 add_executable(dll_host dll_host.cpp)
 target_link_libraries(dll_host PRIVATE stand_in ${CMAKE_DL_LIBS})
 add_executable(released_bot ../../tests/release/programs/cpp_bot.cpp)

@@ -50,7 +50,9 @@ class Bot:
     """Steers a scripted bot, of either language. It reads its options and then a command a line, and answers each."""
 
     def __init__(self, command, options, env=None):
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", env=env
+        )
         self.reports, self.response, self.problem = [], None, ""
         print(json.dumps(options), file=self.process.stdin, flush=True)
 

@@ -1,11 +1,15 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "agent/link.hpp"
-#include "agent/overlay.hpp"
+#include "adviser.hpp"
+#include "bwapi/overlay.hpp"
 #include "bwapi/reading.hpp"
 #include "comsat.hpp"
 #include "rows/fog_view.hpp"
+
+#ifndef COMSAT_EMBEDDED
+#include "server/link.hpp"
+#endif
 
 namespace comsat {
 namespace {
@@ -37,11 +41,24 @@ Setup readSetup(BWAPI::Game& game) {
     return setup;
 }
 
+std::unique_ptr<Adviser> makeAdviser(const Setup& setup, const Options& options, Inbox inbox) {
+    if (hasModel(options)) return makeAgent(setup, options, inbox);
+#ifdef COMSAT_EMBEDDED
+    throw std::invalid_argument("this bot was built without the link to a server, so Options::model must be set");
+#else
+    return std::make_unique<Link>(setup, options, inbox);
+#endif
+}
+
 }  // namespace
 
 struct Bridge::Game {
     Game(BWAPI::Game& game, const Setup& setup, const Options& options, Inbox inbox)
-        : self(game.self()), enemy(game.enemy()), player(setup.player), view(player), link(setup, options, inbox) {}
+        : self(game.self()),
+          enemy(game.enemy()),
+          player(setup.player),
+          view(player),
+          adviser(makeAdviser(setup, options, inbox)) {}
 
     void readUnits(BWAPI::Game& game) {
         for (BWAPI::Unit unit : game.getAllUnits()) {
@@ -70,7 +87,7 @@ struct Bridge::Game {
         snapshot.enemy_upgrades = readUpgradeLevels(enemy);
         if (seesAll(game)) hideUnseenUpgrades(snapshot.enemy_upgrades, snapshot.units, 1 - player);
         if (reaches(kSampleFrames, view.frame(), snapshot.frame)) snapshot.vision = readVision(game);
-        link.append(snapshot.frame, view.take(snapshot));
+        adviser->append(snapshot.frame, view.take(snapshot));
         has_buildings = std::any_of(snapshot.units.begin(), snapshot.units.end(), [&](const UnitState& unit) {
             return unit.row.player == player && types::isBuilding(unit.row.type);
         });
@@ -93,7 +110,7 @@ struct Bridge::Game {
     bool resigned = false;
     Snapshot snapshot;
     FogView view;
-    Link link;
+    std::unique_ptr<Adviser> adviser;
 };
 
 /// Runs a step and returns whether it got through. One that fails ends the advice for this game, and nothing else.
@@ -137,7 +154,7 @@ void Bridge::onUnitDestroy(const BWAPI::UnitInterface* unit) noexcept {
 }
 
 void Bridge::onEnd(bool is_winner, std::chrono::milliseconds limit) noexcept {
-    if (game_) guarded([&] { game_->link.end(game_->winner(is_winner), limit); });
+    if (game_) guarded([&] { game_->adviser->end(game_->winner(is_winner), limit); });
     game_.reset();
 }
 
@@ -147,14 +164,12 @@ void Bridge::resign() noexcept {
 
 bool Bridge::wait(std::chrono::milliseconds limit) noexcept {
     bool answered = false;
-    return game_ && guarded([&] { answered = game_->link.wait(limit); }) && answered;
+    return game_ && guarded([&] { answered = game_->adviser->wait(limit); }) && answered;
 }
 
 bool Bridge::setBuild(const std::string& name) noexcept {
-    const std::vector<Build>& builds = options_.repertoire;
-    const bool known =
-        std::any_of(builds.begin(), builds.end(), [&](const Build& build) { return build.name == name; });
-    return game_ && known && guarded([&] { game_->link.setBuild(name); });
+    bool known = false;
+    return game_ && guarded([&] { known = game_->adviser->setBuild(name); }) && known;
 }
 
 void Bridge::draw(int x, int y) const noexcept {

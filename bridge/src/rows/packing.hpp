@@ -43,6 +43,17 @@ inline void appendRecords(Bytes& bytes, const std::vector<VisionRow>& rows) {
     }
 }
 
+/// Whether each field of a row fits the type that it is stored as.
+template <class Row>
+bool fitsRecord(const Row& row) {
+    bool fits = true;
+    Row::columns([&](const char* /*name*/, auto field, auto stored) {
+        const auto value = static_cast<std::int64_t>(row.*field);
+        fits &= static_cast<decltype(stored)>(value) == value;
+    });
+    return fits;
+}
+
 constexpr int packedWidth(int bits) { return (bits + 7) / 8; }
 
 /// `is_set(x, y)` for a whole grid, as numpy.packbits lays it out.

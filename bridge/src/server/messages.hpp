@@ -1,9 +1,9 @@
 // The messages of docs/protocol.md.
 #pragma once
 
-#include "agent/journal.hpp"
 #include "comsat.hpp"
 #include "rows/observation.hpp"
+#include "server/journal.hpp"
 
 namespace comsat::detail {
 

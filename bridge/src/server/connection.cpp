@@ -1,4 +1,4 @@
-#include "agent/connection.hpp"
+#include "server/connection.hpp"
 
 #include <zmq.h>
 

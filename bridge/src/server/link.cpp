@@ -3,11 +3,10 @@
 #define _CRT_SECURE_NO_WARNINGS
 #endif
 
-#include "agent/link.hpp"
+#include "server/link.hpp"
 
 #include <algorithm>
 #include <cstdlib>
-#include <random>
 #include <stdexcept>
 
 namespace comsat::detail {
@@ -36,39 +35,19 @@ std::string chooseAddress(std::string address) {
     return address.find("://") == std::string::npos ? "tcp://" + address : address;
 }
 
-std::string newGameId() {
-    std::random_device device;
-    // The clock as well, since older MinGW's random_device repeats itself.
-    const auto now = static_cast<unsigned>(std::chrono::system_clock::now().time_since_epoch().count());
-    std::seed_seq seed{device(), device(), device(), device(), now};
-    std::mt19937 random(seed);
-    std::string id(32, '0');
-    for (char& digit : id) digit = "0123456789abcdef"[random() % 16];
-    return id;
-}
-
 }  // namespace
 
 Link::Link(const Setup& setup, const Options& options, Inbox inbox)
-    : inbox_(inbox),
-      address_(chooseAddress(options.address)),
-      game_(newGameId()),
-      start_(startMessage(game_, setup, options)),
-      connection_(address_) {
+    : inbox_(inbox), address_(chooseAddress(options.address)), outbox_(setup, options), connection_(address_) {
     *inbox_.problem = "no answer yet from " + address_;
     exchange();
 }
 
 void Link::append(int frame, const Rows& rows) {
-    const int due_before = journal_.dueFrame();
-    journal_.append(frame, rows);
+    const int due_before = outbox_.dueFrame();
+    outbox_.append(frame, rows);
     if (reaches(kReportFrames, due_before, frame)) waited_ = {};
     if (!isAnswered()) exchange();
-}
-
-void Link::setBuild(const std::string& name) {
-    if (name != build_) journal_.setBuild(name);
-    build_ = name;
 }
 
 bool Link::wait(milliseconds limit) {
@@ -84,11 +63,10 @@ bool Link::wait(milliseconds limit) {
 
 void Link::end(std::optional<int> winner, milliseconds limit) {
     const Clock::time_point deadline = Clock::now() + std::clamp(limit, milliseconds{}, kLongestWait);
-    journal_.close();
-    end_ = endMessage(game_, winner);
+    outbox_.end(winner, limit);
     exchange();
     while (!isAnswered() && Clock::now() < deadline) {
-        const bool absent = connection_.isOpen() && !told_.start && Clock::now() > opened_at_ + kConnectTime;
+        const bool absent = connection_.isOpen() && !outbox_.hasBegun() && Clock::now() > opened_at_ + kConnectTime;
         if (absent) break;
         sleep(deadline - Clock::now());
         exchange();
@@ -97,9 +75,7 @@ void Link::end(std::optional<int> winner, milliseconds limit) {
     connection_.close(kConnectTime);
 }
 
-bool Link::hasUnsent() const { return !told_.start || told_.frame < journal_.dueFrame() || (end_ && !told_.end); }
-
-bool Link::maySend() const { return hasUnsent() && told_.unanswered < (end_ ? kUnansweredAtEnd : 1); }
+bool Link::maySend() const { return outbox_.hasUnsent() && unanswered_ < (outbox_.isOver() ? kUnansweredAtEnd : 1); }
 
 void Link::exchange() {
     if (!connection_.isOpen()) {
@@ -107,31 +83,19 @@ void Link::exchange() {
         connection_.open();
         opened_at_ = Clock::now();
     }
-    while (told_.unanswered > 0) {
+    while (unanswered_ > 0) {
         const std::optional<std::string> text = connection_.receive();
         if (!text) break;
-        --told_.unanswered;
+        --unanswered_;
         handle(*text);
     }
     if (isAnswered()) return;
     bool alive = !connection_.wasDropped();
-    while (alive && maySend() && connection_.canSend()) alive = sendNext();
+    while (alive && maySend() && connection_.canSend()) {
+        ++unanswered_;
+        alive = connection_.send(outbox_.next());
+    }
     if (!alive) startOver("lost the agent at " + address_, kConnectTime);
-}
-
-bool Link::sendNext() {
-    ++told_.unanswered;
-    if (!told_.start) {
-        told_.start = true;
-        return connection_.send(start_);
-    }
-    if (told_.frame < journal_.dueFrame()) {
-        Stretch stretch = journal_.stretchAfter(told_.frame);
-        told_.frame = stretch.frame;
-        return connection_.send(rowsMessage(game_, std::move(stretch)));
-    }
-    told_.end = true;
-    return end_ && connection_.send(*end_);
 }
 
 void Link::handle(const std::string& text) {
@@ -163,7 +127,8 @@ void Link::handle(const std::string& text) {
 void Link::startOver(const std::string& problem, Clock::duration pause) {
     *inbox_.problem = problem;
     connection_.close();
-    told_ = {};
+    outbox_.rewind();
+    unanswered_ = 0;
     reopen_at_ = opened_at_ + pause;
 }
 

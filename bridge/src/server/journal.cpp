@@ -1,4 +1,4 @@
-#include "agent/journal.hpp"
+#include "server/journal.hpp"
 
 #include <algorithm>
 #include <stdexcept>

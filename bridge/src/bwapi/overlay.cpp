@@ -1,4 +1,4 @@
-#include "agent/overlay.hpp"
+#include "bwapi/overlay.hpp"
 
 #include <algorithm>
 #include <cmath>
