@@ -3,26 +3,44 @@
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
+import joblib
+
 from benchmarks import advice, army_advice, combat, decks, erickson, features, replays_accuracy, tournament, weber
 from benchmarks.pages import markdown, publish, run, table
+from benchmarks.recognisers import Recognisers
 from comsat.models.model import BUNDLED_MODEL, load_model
-from comsat.models.openings.vocabulary import describe, other_id, rush_of
 from comsat.replays.sources import find_sources
 from comsat.training.corpus import load_corpus
+from comsat.training.evaluation.attack import score_attack
+from comsat.training.evaluation.facts import score_facts
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.run import cross_validation, evaluate
-from comsat.training.evaluation.scores import Figure
+from comsat.training.evaluation.openings import score_openings
+from comsat.training.evaluation.run import SCORERS, evaluate, fit_fold, score_fold, split, without_player
+from comsat.training.evaluation.scores import Figure, Scores
+from comsat.training.evaluation.threats import score_threats
 from comsat.training.examples import GameExamples
 from comsat.training.fit import Settings
 from comsat.training.players import seats_of
 
 FOLDS = 10
 RESULTS, PAPERS = "docs/results.md", "docs/papers.md"
+STRANGERS = {
+    ("facts", "Brier skill, the 13 core facts"): "facts",
+    ("attack", "Brier skill"): "attack",
+    ("openings", "accuracy at frame 7200"): "opening named",
+    ("openings", "stated probability at frame 7200"): "stated (right)",
+    ("threats", "Brier skill"): "threats",
+    ("needs", "Brier skill"): "needs",
+    ("research", "Brier skill"): "research",
+}
 HEADLINES = {
+    ("facts", "Brier skill, the 13 core facts"): "Brier skill of facts, from 2:01 to 6:03",
+    ("facts", "Brier error, as a share"): "Their error, as a share of a hand-written recogniser's",
+    ("attack", "Brier skill"): "Brier skill of the attack, a minute ahead",
     ("openings", "accuracy at frame 7200"): "Enemy's opening named at 5:02, under fog",
     ("threats", "Brier skill"): "Brier skill of warnings, two minutes ahead",
     ("hidden army", "mean error, as a share"): "Error of the hidden army, as a share",
@@ -30,6 +48,10 @@ HEADLINES = {
     ("win probability in the full view", "accuracy, minutes 15+"): "The same with nothing hidden",
 }
 BLOCKS = (
+    "facts",
+    "attack",
+    "research",
+    "needs",
     "openings",
     "what each part adds",
     "threats",
@@ -42,19 +64,25 @@ BLOCKS = (
 )
 
 
-def figure_table(figures: Sequence[Figure], with_part: bool = False) -> str:
-    rows = (
-        [
-            f"{each.part}: " * with_part + each.name,
-            f"**{each.value:.3f}**",
-            f"{each.low:.3f} to {each.high:.3f}",
-            f"{each.baseline:.3f}, {each.baseline_name}",
-            f"{each.count:,}",
-            each.games,
-        ]
-        for each in figures
+def _cell(figure: Figure) -> str:
+    interval = f"{figure.low:.3f} to {figure.high:.3f}"
+    return (
+        f"**{figure.value:.3f}** ({interval}) against {figure.baseline:.3f}; {figure.count:,} in {figure.games} games"
     )
-    return markdown(["", "Comsat", "95% interval", "baseline", "count", "games"], rows)
+
+
+def _rows(
+    figures: Sequence[Figure], humans: Sequence[Figure], title: Callable[[Figure], str], cell: Callable[[Figure], str]
+) -> list[list[str]]:
+    rows: dict[tuple[str, str], list[str]] = {}
+    for each in figures:
+        row = rows.setdefault((title(each), each.baseline_name), [title(each), "", "", each.baseline_name])
+        row[1 if any(each is human for human in humans) else 2] = cell(each)
+    return list(rows.values())
+
+
+def side_by_side(figures: Sequence[Figure], humans: Sequence[Figure]) -> str:
+    return markdown(["", "humans", "bots", "baseline"], _rows(figures, humans, lambda each: each.name, _cell))
 
 
 @cache
@@ -62,46 +90,98 @@ def games_in(folder: Path, whole_builds: bool = False) -> list[GameExamples]:
     return load_corpus(find_sources([str(folder)]), whole_builds).games
 
 
+def training_games(data: Path) -> list[GameExamples]:
+    return sorted(games_in(data / "recordings") + games_in(data / "engine-games"), key=lambda game: game.digest)
+
+
 def retrain(data: Path, write: bool) -> None:
     if write:
-        command = [sys.executable, "-m", "comsat", "train", data / "recordings", "--out", BUNDLED_MODEL]
-        subprocess.run(command, check=True)
+        folders = data / "recordings", data / "engine-games"
+        subprocess.run([sys.executable, "-m", "comsat", "train", *folders, "--out", BUNDLED_MODEL], check=True)
+
+
+def _score_one(data: Path, held_out: int | str) -> Scores:
+    """A fold by its number, or a bot by its name."""
+    games, settings = training_games(data), Settings(jobs=1)
+    if isinstance(held_out, str):
+        return score_fold(
+            without_player(games, held_out, settings), [score_facts, score_attack, score_openings, score_threats]
+        )
+    fold = fit_fold(*list(split(games, FOLDS))[held_out], settings)
+    return score_fold(fold, [*SCORERS, Recognisers(data).score])
+
+
+def _score_all(data: Path, held_out: Sequence[int | str]) -> list[Scores]:
+    training_games(data)  # so that the workers find them in the cache
+    return joblib.Parallel(-1)(joblib.delayed(_score_one)(data, each) for each in held_out)
+
+
+def _merged(parts: Sequence[Scores]) -> Scores:
+    scores = Scores()
+    for part in parts:
+        scores.merge(part)
+    return scores
 
 
 def held_out(data: Path, write: bool) -> None:
-    figures = evaluate(cross_validation(games_in(data / "recordings"), FOLDS, Settings()))
+    scores = _merged(_score_all(data, range(FOLDS)))
+    humans, bots = (scores.figures(games_in(data / folder)) for folder in ("recordings", "engine-games"))
     for part in BLOCKS:
-        publish(RESULTS, part, figure_table([each for each in figures if each.part == part]), write)
-    rows = (
-        [HEADLINES[key], f"{each.value:.3f}", f"{each.baseline:.3f}, {each.baseline_name}", each.games]
-        for each in figures
-        if (key := (each.part, each.name)) in HEADLINES
+        publish(RESULTS, part, side_by_side([each for each in humans + bots if each.part == part], humans), write)
+    shown = [each for key in HEADLINES for each in humans + bots if (each.part, each.name) == key]
+    rows = _rows(
+        shown,
+        humans,
+        lambda each: HEADLINES[each.part, each.name],
+        lambda each: f"{each.value:.2f} ({each.baseline:.2f})",
     )
-    publish("README.md", "headlines", markdown(["On games held out", "Comsat", "baseline", "games"], rows), write)
+    publish(
+        "README.md",
+        "headlines",
+        markdown(["On games held out", "Humans", "Bots", "Baseline, in brackets"], rows),
+        write,
+    )
+
+
+def strangers(data: Path) -> str:
+    """Each bot, read by a model that was trained on no game of theirs."""
+    names = sorted({player.name for game in games_in(data / "engine-games") for player in game.summary.players})
+    parts = _score_all(data, names)
+    rows = []
+    for name, scores in [*zip(names, parts, strict=True), ("**all**", _merged(parts))]:
+        found = {(each.part, each.name): each for each in scores.figures()}
+        cells = (f"{found[key].value:.2f} ({found[key].baseline:.2f})" for key in STRANGERS)
+        rows.append([name, found[next(iter(STRANGERS))].games, *cells])
+    return markdown(["held out", "games", *STRANGERS.values()], rows)
 
 
 def bot_games(data: Path) -> str:
     """The baselines are fitted on the games that the bundled model was."""
-    figures = evaluate([Fold(load_model(), games_in(data / "bot-games"), games_in(data / "recordings"))])
+    figures = evaluate([Fold(load_model(), games_in(data / "bot-games"), training_games(data))])
     shown = [
         each
         for each in figures
-        if (each.part, each.name) in HEADLINES or "by game" in each.name or each.name.startswith(("stated", "finished"))
+        if (each.part, each.name) in (*HEADLINES, *STRANGERS)
+        or "by game" in each.name
+        or each.name.startswith("finished")
     ]
-    return figure_table(shown, with_part=True)
+    rows = ([f"{each.part}: {each.name}", _cell(each), each.baseline_name] for each in shown)
+    return markdown(["", "Comsat", "baseline"], rows)
 
 
 def opening_labels(data: Path) -> str:
     """Whether the bundled model's label of each training build is the id that the rules gave it."""
     model, sources = load_model(), Counter()
-    for seat in seats_of(games_in(data / "recordings")):
-        label, player = model.label(seat.game.summary, seat.player), seat.summary
-        if label == rush_of(seat.race, player.build, player.start, player.worker_rush):
-            sources["a rush rule"] += 1
-        elif label == describe(seat.race, player.build):
-            sources["the rules for ids"] += 1
+    for seat in (seat for seat in seats_of(training_games(data)) if seat.has_opening):
+        label, rules = (
+            model.label(seat.game.summary, seat.player),
+            model.side(seat.race, seat.enemy.race).catalogue.rules,
+        )
+        if label in (rules.other, *rules.rush_ids):
+            sources["`other`" if label == rules.other else "a rush rule"] += 1
         else:
-            sources["`other`" if label == other_id(seat.race) else "the nearest builds, by alignment"] += 1
+            by_rule = label == rules.describe(seat.summary.build)
+            sources["the rules for ids" if by_rule else "the nearest builds, by alignment"] += 1
     rows = ([name, count, f"{count / sources.total():.0%}"] for name, count in sources.most_common())
     return markdown(["label from", "builds", "share"], rows)
 
@@ -113,6 +193,7 @@ def whole_games(data: Path) -> list[GameExamples]:
 PARTS = {
     "model": retrain,
     "held-out": held_out,
+    "strangers": table(RESULTS, "strangers", strangers),
     "labels": table(RESULTS, "labels", opening_labels),
     "bots": table(RESULTS, "bot games", bot_games),
     "bot-openings": table(RESULTS, "bot openings", advice.bot_openings),

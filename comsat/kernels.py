@@ -17,12 +17,14 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba import types
 from numba.core import caching, compiler, serialize
 from numba.core.runtime import rtsys
+from numba.extending import intrinsic
 
 from comsat.errors import ComsatError
 from comsat.folders import cache_folder
-from comsat.storage import DAY_SECONDS, atomic_write, remove_stale
+from comsat.storage import DAY_SECONDS, atomic_write, check_writable, remove_stale
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _ANY_PROCESSOR = "generic", ""  # as `comsat compile` sets it
@@ -31,16 +33,33 @@ _UNUSED_DAYS = 30
 
 
 def kernel(function: _Function, **options: Any) -> _Function:
-    """Compile `function` when it is first called. It releases the GIL, and divides by zero as numpy does."""
+    """Compile `function` when it is first called. It releases the GIL, and divides by zero as numpy does.
+
+    A kernel of the live path fills arrays that it is given, since making one takes numba long to compile.
+    """
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     compiled._cache = _Cache(cast(FunctionType, function), options)
     return cast(_Function, compiled)
 
 
-@numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)
-def clip(value: Any, low: Any, high: Any) -> Any:
-    """For kernels. numba's own `min` and `max` take long to compile."""
-    return low if value < low else high if value > high else value
+def helper(function: _Function) -> _Function:
+    """A function that only kernels call, and that is cached as a part of them."""
+    return cast(_Function, numba.njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True))
+
+
+@intrinsic
+def clip(_: Any, value: Any, low: Any, high: Any) -> Any:
+    """For kernels, in 64 bits. numba's own `min` and `max` take long to compile."""
+    whole = all(isinstance(each, types.Integer) for each in (value, low, high))
+    kind = types.int64 if whole else types.float64
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        number, least, most = arguments
+        compare = builder.icmp_signed if whole else builder.fcmp_ordered
+        capped = builder.select(compare(">", number, most), most, number)
+        return builder.select(compare("<", number, least), least, capped)
+
+    return kind(kind, kind, kind), generate
 
 
 def kernel_folders() -> list[Path]:
@@ -48,6 +67,17 @@ def kernel_folders() -> list[Path]:
     if chosen := os.environ.get("COMSAT_KERNEL_DIR"):
         return [Path(chosen)]
     return [Path(__file__).parent / "__pycache__" / "kernels", cache_folder() / "kernels"]
+
+
+def writable_kernel_folder() -> Path:
+    """The one that new kernels go to, or a ComsatError."""
+    *others, last = kernel_folders()
+    for folder in others:
+        with suppress(ComsatError):
+            check_writable(folder)
+            return folder
+    check_writable(last)
+    return last
 
 
 class _Cache(caching.NullCache):

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import UNSET, Meta, Struct
 from msgspec.structs import replace
 
-from comsat.agent.enemy import EnemyEstimator, RaceMixture
+from comsat.agent.enemy import EnemyEstimator, RaceMixture, mixed_facts
 from comsat.agent.history import PastGame
 from comsat.agent.memory import Memory
 from comsat.agent.own_build import OwnBuild
@@ -17,19 +17,19 @@ from comsat.agent.reports import Deadlines, Report, Response
 from comsat.agent.response import Adviser
 from comsat.agent.win import WinEstimator
 from comsat.combat.counters import ArmyAdvice, advise_army
-from comsat.errors import ComsatError
+from comsat.errors import ComsatError, naming
 from comsat.features.observer import Observer
 from comsat.features.states import States
 from comsat.game.clock import MAX_FRAMES, OPENING_FRAMES, REPORT_FRAMES
+from comsat.game.facts.files import parse_facts
 from comsat.game.fog import play, setup_of
 from comsat.game.header import Setup
+from comsat.game.pressure import ATTACK_FRAMES, attack_threshold
 from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
 from comsat.game.rows import COMPLETED, Rows, of_player, rows_from_bytes
 from comsat.game.rules import CANONICAL, RACES, RESEARCH, TYPE_IDS, UNITS
-from comsat.models.alignment.kernel import warm_up as warm_up_aligner
 from comsat.models.model import Model, load_model
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
-from comsat.models.threats.targets import targets_of
 
 MAX_SAMPLES = 64
 
@@ -39,6 +39,7 @@ class Options(Struct, frozen=True):
     samples: Annotated[int, Meta(ge=0, le=MAX_SAMPLES)] = 0
     repertoire: Annotated[tuple[Build, ...], Meta(max_length=MAX_BUILDS)] = ()
     remember: bool = True
+    facts: str = ""  # the text of a user's own facts, in TOML
 
 
 class Agent:
@@ -51,21 +52,25 @@ class Agent:
         self._model, self._options = model or load_model(), options or Options()
         self._observer = _observer_for(setup)
         own, enemy = self._observer.race, self._observer.scouting.race
+        with naming("the facts"):
+            own_facts = parse_facts(self._options.facts, self._model.declared_facts)
+        self._fact_names = list(dict.fromkeys([*self._model.facts, *(fact.name for fact in own_facts)]))
         memories = {race: Memory(self._model, own, race, history) for race in RACES if enemy in (race, "Unknown")}
         self._estimators = [
-            EnemyEstimator(self._model, own, race, memory, setup.view == "full") for race, memory in memories.items()
+            EnemyEstimator(self._model, own, race, memory, setup.view == "full", own_facts)
+            for race, memory in memories.items()
         ]
         self._adviser = Adviser(self._model, own, memories, check_repertoire(self._options.repertoire))
         self._win = WinEstimator(self._model.full_win if setup.view == "full" else self._model.fog_win)
-        self._own_build = OwnBuild(own, setup.players[setup.player].start)
+        self._own_build = OwnBuild(
+            self._model.side(own, next(iter(memories))).catalogue.rules, setup.players[setup.player].start
+        )
         self._waiting = [b""] * len(Rows._fields)  # as bytes, which join far faster than structured arrays
         self._evidence: States | None = None
         self._army_advice: ArmyAdvice | None = None
         self._build: str | None = None
-        priors = [
-            estimator.side.catalogue.prior if estimator.prior is None else estimator.prior
-            for estimator in self._estimators
-        ]
+        self._first_attack: tuple[int, int] | None = None
+        priors = [estimator.opening.belief.chances for estimator in self._estimators]
         self.response = self._adviser.respond(0, np.concatenate(priors) / len(priors), self._own_build, list(memories))
 
     def update(self, frame: int, rows: Rows, build: str | None = None) -> list[Report]:
@@ -94,9 +99,10 @@ class Agent:
     def past_game(self, game: str, winner: int | None) -> PastGame:
         """This game, for the opponent's history."""
         dates = self._observer.scouting.start_times
-        finished_by = {}
+        finished_by, facts = {}, {}
         if dates:
-            targets = targets_of(dates.race)
+            facts = next(each.opening.facts_by_this_game for each in self._estimators if each.race == dates.race)
+            targets = self._model.hidden[dates.race].threats.targets
             found = zip(targets.names, dates.by[targets.nodes].tolist(), targets.frames.tolist(), strict=True)
             finished_by = {name: min(int(by + frames), MAX_FRAMES) for name, by, frames in found if by}
         return PastGame(
@@ -113,6 +119,8 @@ class Agent:
             if self._evidence
             else {},
             finished_by,
+            facts,
+            self._first_attack,
         )
 
     def _report(self, frame: int, rows: Rows) -> Report:
@@ -123,31 +131,47 @@ class Agent:
         if frame <= LAST_EVIDENCE_FRAME:
             self._evidence = states
         estimators = [estimator for estimator in self._estimators if states.layout.enemy in (estimator.race, "Unknown")]
-        enemy = RaceMixture(estimators, states)
+        enemy = RaceMixture(estimators, states, self._observer.seen_starts.table)
+        self._note_attack(frame, states)
         chances = {estimate.race: estimate.belief.chances / len(estimators) for estimate in enemy.estimates}
         belief = np.concatenate(
             [chances.get(estimator.race, 0 * estimator.side.catalogue.prior) for estimator in self._estimators]
         )
-        deadlines = enemy.deadlines()
+        (threats, research), (deadlines, needs) = enemy.threats(), enemy.dangers()
         self.response = self._adviser.respond(frame, belief, self._own_build, list(chances))
         if frame >= OPENING_FRAMES:
             self.response = self._with_army(self.response, states, enemy, deadlines)
+        win_probability, win_factors = self._win.update([states.supposing(estimator.race) for estimator in estimators])
         return Report(
-            self.setup.player,
-            frame,
-            self.setup.view,
-            *self._win.update([states.supposing(estimator.race) for estimator in estimators]),
-            enemy.openings(),
-            enemy.estimates[0].belief.reason,
-            enemy.estimates[0].belief.unfamiliar,
-            self.response,
-            enemy.threats(),
-            deadlines,
-            enemy.army(),
-            enemy.samples(self._options.samples),
-            enemy.archetypes(),
-            states.named() if self._options.features else UNSET,
+            player=self.setup.player,
+            frame=frame,
+            view=self.setup.view,
+            win_probability=win_probability,
+            win_factors=win_factors,
+            openings=enemy.openings(),
+            reason=enemy.estimates[0].belief.reason,
+            unfamiliar=enemy.estimates[0].belief.unfamiliar,
+            response=self.response,
+            threats=threats,
+            deadlines=deadlines,
+            army=enemy.army(),
+            army_samples=enemy.samples(self._options.samples),
+            archetypes=enemy.archetypes(),
+            facts=mixed_facts(self._fact_names, estimators),
+            fact_reasons=estimators[0].opening.fact_reasons if len(estimators) == 1 else {},
+            attack=enemy.attack(),
+            research=research,
+            needs=needs,
+            features=states.named() if self._options.features else UNSET,
         )
+
+    def _note_attack(self, frame: int, states: States) -> None:
+        """For the history: the first attack that was seen, and its peak within a minute."""
+        if frame and states.column("last_attack").item() == frame:
+            first, peak = self._first_attack or (frame, 0)
+            if frame <= first + ATTACK_FRAMES:
+                value = round(states.column("army_within.1400").item() * float(attack_threshold(frame)))
+                self._first_attack = first, min(max(peak, value), 1_000_000)
 
     def _with_army(self, response: Response, states: States, enemy: RaceMixture, deadlines: Deadlines) -> Response:
         own_state = self._observer.own_state
@@ -187,7 +211,6 @@ def warm_up(model: Model) -> None:
     recording = read_recording(SAMPLE_GAME)
     agent = Agent(setup_of(recording, 0, hide_race=True), model, Options(samples=1))
     agent.update(OPENING_FRAMES + REPORT_FRAMES, next(recording.rows.split([OPENING_FRAMES + REPORT_FRAMES])))
-    warm_up_aligner()  # for the labels of an opponent's history
 
 
 def _observer_for(setup: Setup) -> Observer:

@@ -7,26 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from comsat.agent.memory import Memory
-from comsat.agent.reports import Chance, Deadlines, Threat
+from comsat.agent.opening import OpeningBelief, OpeningTracker
+from comsat.agent.reports import Attack, Chance, Deadlines, Need, Needs, ResearchThreat, Threat
 from comsat.features.states import States
+from comsat.game.facts.declaration import Fact
 from comsat.game.rules import TYPE_IDS, Race
 from comsat.models.armies.archetypes import Phase
 from comsat.models.armies.hidden import unit_index_of
 from comsat.models.armies.samples import draw_armies
+from comsat.models.attack import MINUTE, AttackForecast, median_frame
+from comsat.models.evidence import Evidence
 from comsat.models.model import Model
-from comsat.models.openings.belief import LAST_EVIDENCE_FRAME, believe
-from comsat.models.openings.reasons import reason_for
 from comsat.models.threats.curves import EARLIEST, GRID, HORIZON, LIKELY, NEVER, danger_curves, quantiles
-from comsat.models.threats.targets import targets_of
+from comsat.models.threats.targets import Targets
 from comsat.storage import Array
 
 _LEAST_COUNT = 0.005
-
-
-class OpeningBelief(NamedTuple):
-    chances: Array  # of the race's openings
-    reason: str
-    unfamiliar: bool
 
 
 class EnemyEstimate(NamedTuple):
@@ -34,56 +30,71 @@ class EnemyEstimate(NamedTuple):
 
     race: Race
     belief: OpeningBelief
+    targets: Targets
     curves: Array
     army: Array
     floor: Array
     phase: Phase | None
     archetypes: Array | None
+    attack: AttackForecast
 
 
 class EnemyEstimator:
-    def __init__(self, model: Model, own: Race, race: Race, memory: Memory, full_view: bool) -> None:
+    def __init__(
+        self, model: Model, own: Race, race: Race, memory: Memory, full_view: bool, facts: tuple[Fact, ...]
+    ) -> None:
         self.race = race
         self.side = model.side(race, own)
-        self.prior = memory.prior()
-        self._hidden = model.hidden[race]
+        self.opening = OpeningTracker(model, own, race, memory, facts)
+        self._model, self._hidden, self._memory = model, model.hidden[race], memory
         self._habits = memory.habits()
         self._full_view = full_view
-        self._belief: OpeningBelief | None = None
 
-    def read(self, states: States) -> EnemyEstimate:
-        inputs, frame, unit_index = self._hidden.inputs.of(states), states.frames.item(), unit_index_of(self.race)
-        if self._belief is None or frame <= LAST_EVIDENCE_FRAME:
-            chances, unfamiliar, (rush,) = believe(self.side.catalogue, self.side.belief, states, inputs, self.prior)
-            self._belief = OpeningBelief(
-                chances[0], reason_for(states, self.race, rush, unfamiliar.item()), unfamiliar.item()
-            )
-        (curves,) = self._hidden.threats.curves(states, inputs, self._habits, self._full_view)
+    def estimate(self, states: States, seen_starts: Array) -> EnemyEstimate:
+        frame, unit_index, hidden = int(states.frames.item()), unit_index_of(self.race), self._hidden
+        if self.opening.is_due(frame):
+            evidence = self._model.evidence(states)
+            self.opening.update(frame, evidence, seen_starts)
+        else:
+            # The known builds' scores are of no more use.
+            evidence = Evidence(states, hidden.inputs.of(states), self._model.known_builds[self.race], np.zeros((1, 0)))
+        (curves,) = hidden.threats.curves(evidence, self._habits, self._full_view)
         phase = next((phase for phase in self.side.phases if phase.covers(frame)), None)
         archetypes = phase.recognise(states) if phase else None
         if self._full_view:
             army = floor = states.block("enemy.count")[0, unit_index.columns]
         else:
             typical = archetypes @ phase.mean_counts if phase else np.zeros((1, len(unit_index.army)), np.float32)
-            army, floor = (counts[0] for counts in self._hidden.army.estimate(states, inputs, typical))
-        return EnemyEstimate(
-            self.race, self._belief, curves, army, floor, phase, None if archetypes is None else archetypes[0]
-        )
+            army, floor = (counts[0] for counts in hidden.army.estimate(states, evidence.inputs, typical))
+        attack = self._model.attack.forecast(states, army[None] @ unit_index.army_value)
+        if self._memory.games and not states.column("last_attack").item():
+            np.maximum(attack.within[:, MINUTE:], self._memory.attack_habit(frame), out=attack.within[:, MINUTE:])
+        chances = None if archetypes is None else archetypes[0]
+        targets = hidden.threats.targets
+        return EnemyEstimate(self.race, self.opening.belief, targets, curves, army, floor, phase, chances, attack)
 
 
 class RaceMixture:
-    """Equally likely readings: one, or three while a Random enemy is unseen."""
+    """Equally likely estimates: one, or three while a Random enemy is unseen."""
 
-    def __init__(self, estimators: Sequence[EnemyEstimator], states: States) -> None:
+    def __init__(self, estimators: Sequence[EnemyEstimator], states: States, seen_starts: Array) -> None:
         self._estimators = estimators
-        self.estimates = [estimator.read(states.supposing(estimator.race)) for estimator in estimators]
+        self.estimates = [each.estimate(states.supposing(each.race), seen_starts) for each in estimators]
         self._share = 1 / len(estimators)
         self._frame = int(states.frames.item())
+
+    def attack(self) -> Attack:
+        each = [estimate.attack.within[0] for estimate in self.estimates]
+        within = (sum(each[1:], each[0]) * self._share).tolist()
+        value = sum(estimate.attack.value.item() for estimate in self.estimates) * self._share
+        return Attack(
+            probability=round(within[MINUTE], 4), likely_frame=median_frame(self._frame, within), value=round(value)
+        )
 
     def openings(self) -> list[Chance]:
         return _likeliest_first(
             [
-                Chance(opening.id, opening.name, chance)
+                Chance(id=opening.id, name=opening.name, probability=chance)
                 for estimator, estimate in zip(self._estimators, self.estimates, strict=True)
                 for opening, chance in zip(
                     estimator.side.catalogue.openings, (estimate.belief.chances * self._share).tolist(), strict=True
@@ -99,26 +110,52 @@ class RaceMixture:
         ]
         return _likeliest_first(
             [
-                Chance(archetype.id, archetype.name, chance / len(known))
+                Chance(id=archetype.id, name=archetype.name, probability=chance / len(known))
                 for phase, chances in known
                 for archetype, chance in zip(phase.archetypes, chances.tolist(), strict=True)
             ]
         )
 
-    def threats(self) -> list[Threat]:
-        threats: list[Threat] = []
+    def threats(self) -> tuple[list[Threat], list[ResearchThreat]]:
+        """The units and the research, each likeliest first."""
+        rows: list[tuple[float, int | None, int | None, str, bool]] = []
         for estimate in self.estimates:
-            units = targets_of(estimate.race).units
-            curves = estimate.curves[: len(units)] * self._share
-            soon = curves[:, (self._frame + HORIZON) // GRID].round(4).tolist()
-            threats += map(Threat, units, soon, _frames(curves, EARLIEST), _frames(curves, LIKELY))
-        return sorted(
-            threats, key=lambda threat: (-threat.probability, threat.earliest_frame is None, threat.earliest_frame or 0)
+            curves, targets = estimate.curves * self._share, estimate.targets
+            is_unit = [at < len(targets.units) for at in range(len(curves))]
+            rows += zip(
+                self._soon(curves),
+                _frames(curves, EARLIEST),
+                _frames(curves, LIKELY),
+                targets.names,
+                is_unit,
+                strict=True,
+            )
+        rows.sort(key=lambda row: (-row[0], row[1] is None, row[1] or 0))
+        return (
+            [
+                Threat(unit=name, probability=soon, earliest_frame=earliest, likely_frame=likely)
+                for soon, earliest, likely, name, is_unit in rows
+                if is_unit
+            ],
+            [
+                ResearchThreat(name=name, probability=soon, earliest_frame=earliest, likely_frame=likely)
+                for soon, earliest, likely, name, is_unit in rows
+                if not is_unit
+            ],
         )
 
-    def deadlines(self) -> Deadlines:
-        curves = [danger_curves(estimate.curves, targets_of(estimate.race).dangers) for estimate in self.estimates]
-        return Deadlines(*_frames(sum(curves[1:], curves[0]) * self._share, EARLIEST))
+    def dangers(self) -> tuple[Deadlines, Needs]:
+        each = [danger_curves(estimate.curves, estimate.targets.danger_table) for estimate in self.estimates]
+        curves = sum(each[1:], each[0]) * self._share
+        detection, anti_air = _frames(curves[:2], EARLIEST)
+        cloaked, flying = (
+            Need(probability=soon, likely_frame=likely)
+            for soon, likely in zip(self._soon(curves[2:]), _frames(curves[2:], LIKELY), strict=True)
+        )
+        return Deadlines(detection=detection, anti_air=anti_air), Needs(detection=cloaked, anti_air=flying)
+
+    def _soon(self, curves: Array) -> list[float]:
+        return curves[:, (self._frame + HORIZON) // GRID].round(4).tolist()
 
     @cached_property
     def counts(self) -> Array:
@@ -145,9 +182,18 @@ class RaceMixture:
         shares = random.multinomial(count, [self._share] * len(self.estimates)).tolist()
         return [
             {name: number for name, number in zip(unit_index_of(race).names, drawn, strict=True) if number}
-            for (race, _, _, army, floor, phase, chances), share in zip(self.estimates, shares, strict=True)
+            for (race, _, _, _, army, floor, phase, chances, _), share in zip(self.estimates, shares, strict=True)
             for drawn in draw_armies(race, army, floor, phase, chances, share, random).tolist()
         ]
+
+
+def mixed_facts(names: Sequence[str], estimators: Sequence[EnemyEstimator]) -> dict[str, float]:
+    """Every fact's latest chance. Those of another race are 0."""
+    facts = dict.fromkeys(names, 0.0)
+    for estimator in estimators:
+        for name, chance in estimator.opening.facts.items():
+            facts[name] += chance / len(estimators)
+    return {name: round(chance, 4) for name, chance in facts.items()}
 
 
 def _frames(curves: Array, level: float) -> list[int | None]:

@@ -42,6 +42,8 @@ class PastGame(Struct):
     steps: list[tuple[Frame, str]]  # the bot's own opening buildings
     evidence: dict[str, float]  # the features that were not 0 when the enemy's opening was last judged
     finished_by: dict[str, Frame]  # a frame by which each threat that was seen had been finished
+    facts: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}  # the chance of each at the end, by that game alone
+    attack: tuple[Frame, Annotated[int, Meta(ge=0, le=1_000_000)]] | None = None  # the first seen: frame and peak value
 
     def __post_init__(self) -> None:
         # A bot may send any number. The first release writes larger ones than this, but does not read them.

@@ -5,18 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from comsat.agent.history import PastGame
+from comsat.arrays import logit
 from comsat.features.states import States, states_from_names
 from comsat.game.builds import Step
+from comsat.game.facts.starts import table_of
+from comsat.game.pressure import ATTACK_FRAMES
 from comsat.game.rules import UNITS, Race
-from comsat.game.summary import PlayerSummary
 from comsat.models.bandit import PastResult, predict_opening
+from comsat.models.facts.forecast import RaceFacts
 from comsat.models.model import Model
-from comsat.models.openings.belief import believe
-from comsat.models.threats.targets import targets_of
 from comsat.storage import Array
 
 RECENT_GAMES = 100  # older ones would hardly count
 _HABIT_GAMES = 15
+_FACT_MEMORY = 0.9  # what is left of a game, one game later
+_PRIOR_GAMES = 1.5  # that all players' habits are worth, beside this opponent's own
 _TYPES = {unit.name: unit.id for unit in UNITS.values()}
 
 
@@ -25,22 +28,21 @@ class Memory:
 
     def __init__(self, model: Model, own: Race, enemy: Race, history: Sequence[PastGame]) -> None:
         self.games = [game for game in history if (game.race, game.enemy_race) == (own, enemy)][-RECENT_GAMES:]
-        side = model.side(enemy, own)
-        self._prior, self._enemy = side.catalogue.prior, enemy
+        self.targets = model.hidden[enemy].threats.targets
+        self._prior, self._own = model.side(enemy, own).catalogue.prior, own
         self.beliefs: Array = np.zeros((0, len(self._prior)))
         self.own_openings: list[str] = []
         if self.games:
             each = [states_from_names(own, enemy, game.evidence) for game in self.games]
-            states = States(each[0].layout, np.concatenate([one.vectors for one in each]))
-            self.beliefs = believe(side.catalogue, side.belief, states, model.hidden[enemy].inputs.of(states)).chances
-            catalogue = model.side(own, enemy).catalogue
+            self._evidence = model.evidence(States(each[0].layout, np.concatenate([one.vectors for one in each])))
+            facts = model.race_facts(enemy)
+            chances = dict(zip(facts.names, self.past_facts(facts).T, strict=True))
+            self.beliefs = model.opening_reader(enemy, own).believe(self._evidence, facts=chances).chances
+            rules = model.side(own, enemy).catalogue.rules
             builds = (
                 [Step(frame, _TYPES[name]) for frame, name in game.steps if name in _TYPES] for game in self.games
             )
-            self.own_openings = [
-                catalogue.ids[at]
-                for at in catalogue.label([PlayerSummary("", own, None, build, []) for build in builds])
-            ]
+            self.own_openings = [rules.opening_id(rules.bounds(table_of(build))) for build in builds]
 
     @property
     def played(self) -> list[str]:
@@ -66,8 +68,35 @@ class Memory:
     def habits(self) -> Array | None:
         """The soonest finish of each target in the last games, or 0."""
         recent = [game.finished_by for game in self.games[-_HABIT_GAMES:]]
-        soonest = [
-            min((frames[name] for frames in recent if name in frames), default=0)
-            for name in targets_of(self._enemy).names
-        ]
+        soonest = [min((frames[name] for frames in recent if name in frames), default=0) for name in self.targets.names]
         return np.array(soonest, float) if any(soonest) else None
+
+    def past_facts(self, facts: RaceFacts) -> Array:
+        """(games, facts): the chance of each. One that a game did not keep is judged now, from its evidence."""
+        chances = np.array([[game.facts.get(name, np.nan) for name in facts.names] for game in self.games])
+        if (lacking := np.isnan(chances).any(1)).any():
+            judged = facts.chances(self._evidence.take(lacking), [table_of([])] * lacking.sum())
+            chances[lacking] = np.where(np.isnan(chances[lacking]), judged, chances[lacking])
+        return chances
+
+    def next_facts(self, facts: RaceFacts) -> Array:
+        """The chance of each in the next game, before anything is seen."""
+        return predict_facts(facts.prior(self._own), self.past_facts(facts)) if self.games else facts.prior(self._own)
+
+    def fact_shifts(self, facts: RaceFacts) -> Array:
+        """How far this opponent's habits move the log-odds of each fact."""
+        return logit(self.next_facts(facts)) - logit(facts.prior(self._own))
+
+    def attack_habit(self, frame: int) -> float:
+        """How often the first attack came within the next minute, of the games that had got this far without one."""
+        firsts = [
+            game.attack[0] if game.attack else np.inf for game in self.games[-_HABIT_GAMES:] if game.frames > frame
+        ]
+        waiting = [first for first in firsts if first > frame]
+        return sum(first <= frame + ATTACK_FRAMES for first in waiting) / (len(waiting) + _PRIOR_GAMES)
+
+
+def predict_facts(prior: Array, past: Array) -> Array:
+    """From each fact's chance in the games so far, oldest first."""
+    weights = _FACT_MEMORY ** np.arange(len(past))[::-1]
+    return (weights @ past + _PRIOR_GAMES * prior) / (weights.sum() + _PRIOR_GAMES)

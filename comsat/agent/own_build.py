@@ -4,22 +4,23 @@ import numpy as np
 
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES
+from comsat.game.facts.starts import table_of
 from comsat.game.header import Point
 from comsat.game.rows import COMPLETED, GONE
-from comsat.game.rules import TYPE_IDS, Race
+from comsat.game.rules import TYPE_IDS
 from comsat.models.openings.catalogue import Opening
+from comsat.models.openings.rules import OpeningRules
 from comsat.models.openings.symbols import alphabet_of
-from comsat.models.openings.vocabulary import RUSHES, describe, rush_of
 from comsat.storage import Array
 
 _RUSH_DECIDED_FRAMES = 960
 
 
 class OwnBuild:
-    def __init__(self, race: Race, home: Point | None) -> None:
+    def __init__(self, rules: OpeningRules, home: Point | None) -> None:
         self.steps: list[Step] = []
-        self._race, self._home = race, home
-        self._telling = np.isin(np.arange(TYPE_IDS), alphabet_of(race).types)
+        self._rules, self._home = rules, home
+        self._telling = np.isin(np.arange(TYPE_IDS), alphabet_of(rules.race).types)
         self._started: set[tuple[int, int]] = set()
 
     def update(self, units: Array) -> None:
@@ -33,8 +34,9 @@ class OwnBuild:
 
     def can_reach(self, opening: Opening, frame: int) -> bool:
         """Whether going on from here with the rest of the opening's example would make a build of that name."""
-        if opening.id in RUSHES:
-            return frame < _RUSH_DECIDED_FRAMES or rush_of(self._race, self.steps, self._home, False) == opening.id
+        if opening.id in self._rules.rush_ids:
+            so_far = self._rules.bounds(table_of(self.steps, self._home))
+            return frame < _RUSH_DECIDED_FRAMES or self._rules.opening_id(so_far) == opening.id
         built = [step.type for step in self.steps]
         rest: list[Step] = []
         for at, type_ in opening.example:
@@ -42,4 +44,4 @@ class OwnBuild:
                 built.remove(type_)
             else:
                 rest.append(Step(max(at, frame + len(rest) + 1), type_))
-        return bool(opening.example) and describe(self._race, self.steps + rest) == opening.id
+        return bool(opening.example) and self._rules.describe(self.steps + rest) == opening.id

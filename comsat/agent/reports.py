@@ -5,7 +5,7 @@ from msgspec import UNSET, Struct, UnsetType
 from comsat.game.header import View
 
 
-class Chance(Struct):
+class Chance(Struct, kw_only=True):
     """An opening or an archetype."""
 
     id: str
@@ -13,25 +13,48 @@ class Chance(Struct):
     probability: float
 
 
-class WinFactor(Struct):
+class WinFactor(Struct, kw_only=True):
     name: str
     text: str
     weight: float
 
 
-class Threat(Struct):
+class Threat(Struct, kw_only=True):
     unit: str
     probability: float
     earliest_frame: int | None
     likely_frame: int | None
 
 
-class Deadlines(Struct):
+class Deadlines(Struct, kw_only=True):
     detection: int | None
     anti_air: int | None
 
 
-class Response(Struct):
+class ResearchThreat(Struct, kw_only=True):
+    name: str
+    probability: float
+    earliest_frame: int | None
+    likely_frame: int | None
+
+
+class Need(Struct, kw_only=True, frozen=True):
+    probability: float = 0.0
+    likely_frame: int | None = None
+
+
+class Needs(Struct, kw_only=True, frozen=True):
+    detection: Need = Need()
+    anti_air: Need = Need()
+
+
+class Attack(Struct, kw_only=True, frozen=True):
+    probability: float = 0.0
+    likely_frame: int | None = None
+    value: int = 0
+
+
+class Response(Struct, kw_only=True):
     opening: str
     name: str
     win_rate: float
@@ -46,7 +69,9 @@ class Response(Struct):
     build_reason: str = ""
 
 
-class Report(Struct):
+class Report(Struct, kw_only=True):
+    """The defaults are for a server of the first release, which does not send those keys."""
+
     player: int
     frame: int
     view: View
@@ -61,4 +86,9 @@ class Report(Struct):
     army: dict[str, float]
     army_samples: list[dict[str, int]]
     archetypes: list[Chance]
+    facts: dict[str, float] = {}
+    fact_reasons: dict[str, str] = {}
+    attack: Attack = Attack()
+    research: list[ResearchThreat] = []
+    needs: Needs = Needs()
     features: dict[str, float] | UnsetType = UNSET

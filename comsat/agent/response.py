@@ -14,7 +14,6 @@ from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import Race
 from comsat.models.bandit import learn_table, optimism
 from comsat.models.model import Model
-from comsat.models.openings.vocabulary import RUSHES, other_id
 from comsat.models.payoffs import Table
 from comsat.storage import Array
 
@@ -74,7 +73,8 @@ class Adviser:
         ]
         self._choices = _Choices(model, own, memories, self._ids, self._ids, by_build=False)
         # The few rushes in the games are mostly those that the game outlived, so their payoffs say little.
-        usual = [id_ for id_ in self._ids if id_ not in RUSHES and id_ != other_id(own)] or self._ids
+        rules = next(iter(self._catalogues.values())).rules
+        usual = [id_ for id_ in self._ids if id_ not in (*rules.rush_ids, rules.other)] or self._ids
         self._open = [id_ for id_ in usual if self._openings[id_].games >= _FEWEST_GAMES] or usual
         self._builds = [build for build in repertoire if not build.opening or build.opening[0] == own[0]]
         self._build_choices = _Choices(
@@ -131,7 +131,16 @@ class Adviser:
         opening, spread = self._openings[self._ids[row]], _NINETY_PERCENT * sqrt(variances[row])
         rate, low, high = (round(min(max(rates[row] + side * spread, 0.0), 1.0), 4) for side in (0, -1, 1))
         games = int(table.games[row] @ (belief > 0))
-        return Response(opening.id, opening.name, rate, low, high, games, decisive, reason + self._choices.record(row))
+        return Response(
+            opening=opening.id,
+            name=opening.name,
+            win_rate=rate,
+            low=low,
+            high=high,
+            games=games,
+            decisive=decisive,
+            reason=reason + self._choices.record(row),
+        )
 
     def _choose_build(self, frame: int, belief: Array, own_build: OwnBuild) -> str:
         choices = self._build_choices

@@ -24,7 +24,7 @@ class WinEstimator:
         weights = self._weights.tolist()
         heaviest = sorted(zip(weights, FACTOR_TEXTS, strict=True), key=lambda pair: -abs(pair[0]))[:_MOST_FACTORS]
         factors = [
-            WinFactor(name, FACTOR_TEXTS[name][weight < 0], round(weight, 3))
+            WinFactor(name=name, text=FACTOR_TEXTS[name][weight < 0], weight=round(weight, 3))
             for weight, name in heaviest
             if abs(weight) >= _LEAST_WEIGHT
         ]

@@ -41,7 +41,7 @@ class Watcher(Protocol):
 class Server:
     """Games are saved in `games_dir`, and remembered in `histories`, where those are given.
 
-    `repertoire` is for bots that send none.
+    `repertoire` and `facts` are for bots that send none.
     """
 
     def __init__(
@@ -53,7 +53,9 @@ class Server:
         repertoire: Sequence[Build] = (),
         watcher: Watcher | None = None,
         idle_seconds: float = IDLE_SECONDS,
+        facts: str = "",
     ) -> None:
+        self._facts = facts
         self._model, self._games_dir, self._histories = model, games_dir, histories
         self._repertoire, self._watcher, self._idle_seconds = tuple(repertoire), watcher, idle_seconds
         self._games: dict[str, LiveGame] = {}
@@ -109,7 +111,11 @@ class Server:
         name = start.players[1 - start.player].name
         opponent = name if start.options.remember and can_be_remembered(name) else None
         history = history_at_start(self._histories, opponent, start.game) if self._histories and opponent else []
-        options = msgspec.structs.replace(start.options, repertoire=start.options.repertoire or self._repertoire)
+        options = msgspec.structs.replace(
+            start.options,
+            repertoire=start.options.repertoire or self._repertoire,
+            facts=start.options.facts or self._facts,
+        )
         try:
             agent = Agent(protocol.setup_from(start, parts), self._model, options, history)
         except ComsatError as error:

@@ -12,6 +12,7 @@ import typer
 from comsat import __version__
 from comsat.cli import evaluate, inspect, meta, model, opponents, replay, report, review, serve, skill, train
 from comsat.cli.common import tell
+from comsat.cli.compile import compile_
 from comsat.errors import ComsatError
 
 app = typer.Typer(
@@ -34,6 +35,7 @@ for command in (
     opponents.opponents,
 ):
     app.command()(command)
+app.command("compile")(compile_)
 app.add_typer(model.app, name="model")
 
 

@@ -26,6 +26,7 @@ Jobs = Annotated[int | None, typer.Option(min=1, help="How many cores to use. Al
 RepertoirePath = Annotated[
     str | None, typer.Option("--repertoire", metavar="FILE", help="The bot's own builds, one a line.")
 ]
+FactsPath = Annotated[str | None, typer.Option("--facts", metavar="FILE", help="Your own facts, in TOML.")]
 ReadDir = Annotated[str | None, typer.Option(metavar="FOLDER", help="More histories to read, such as bwapi-data/read.")]
 WriteDir = Annotated[
     str | None,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from comsat.cli.common import Json, ModelPath, RepertoirePath, each_source, print_json, recording_of
+from comsat.cli.common import FactsPath, Json, ModelPath, RepertoirePath, each_source, print_json, recording_of
 from comsat.errors import ComsatError
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def replay(
     features: Annotated[bool, typer.Option("--features", help="Add the feature vector to the JSON.")] = False,
     samples: Annotated[int, typer.Option(min=0, max=64, help="Add this many whole enemy armies to the JSON.")] = 0,
     repertoire: RepertoirePath = None,
+    facts: FactsPath = None,
     connect: Annotated[
         str | None,
         typer.Option(metavar="[ADDRESS]", help="Send the game to a running server, by default the usual one."),
@@ -50,6 +51,7 @@ def replay(
 
     from comsat.agent.agent import Options
     from comsat.agent.repertoire import read_repertoire
+    from comsat.game.facts.files import read_facts_text
     from comsat.game.fog import setup_of
     from comsat.game.outcome import outcome_of
     from comsat.game.recording import SAMPLE_GAME
@@ -62,7 +64,8 @@ def replay(
         raise ComsatError("with --connect the server's model advises: give --model to `comsat serve`")
     loaded = load_model(model)
     # A replayed game is no meeting with that opponent.
-    options = Options(features, samples, tuple(read_repertoire(repertoire)) if repertoire else (), remember=False)
+    builds = tuple(read_repertoire(repertoire)) if repertoire else ()
+    options = Options(features, samples, builds, remember=False, facts=read_facts_text(facts, loaded.declared_facts))
 
     def play(source: "Source") -> None:
         recording = recording_of(parse_game(source.read()))

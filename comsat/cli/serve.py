@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from comsat.cli.common import ModelPath, ReadDir, RepertoirePath, WriteDir, tell
+from comsat.cli.common import FactsPath, ModelPath, ReadDir, RepertoirePath, WriteDir, tell
 from comsat.cli.stopping import stop_request
 from comsat.errors import ComsatError
 
@@ -21,6 +21,7 @@ def serve(
         bool, typer.Option(" /--no-memory", help="Neither read nor write histories.", show_default=False)
     ] = True,
     repertoire: RepertoirePath = None,
+    facts: FactsPath = None,
     dashboard: Annotated[bool, typer.Option("--dashboard", help="Show the games in a browser, on loopback.")] = False,
     dashboard_port: Annotated[
         int | None,
@@ -36,6 +37,7 @@ def serve(
     from comsat.bridge.address import address_of
     from comsat.bridge.server import Server
     from comsat.folders import data_folder
+    from comsat.game.facts.files import read_facts_text
     from comsat.models.model import load_model
     from comsat.views.terminal.log import printed_log
 
@@ -55,6 +57,7 @@ def serve(
             Histories(read_dir or folder, folder) if memory else None,
             read_repertoire(repertoire) if repertoire else (),
             watcher,
+            facts=read_facts_text(facts, loaded.declared_facts),
         )
         warm_up(loaded)
         # All that is loaded stays, so the collector need never stop a report to look through it.

@@ -1,5 +1,7 @@
 """The features of an onlooker, from whom nothing is hidden."""
 
+from typing import Any
+
 import numpy as np
 
 from comsat.errors import ComsatError
@@ -42,7 +44,7 @@ class FullObserver(Observer):
         super().update(frame, rows._replace(sightings=sightings, research=known, vision=vision))
 
     def vector(self) -> Array:
-        parts = self._enemy.number_values(), *self._enemy.block_values(), self._skill.number_values()
+        parts: tuple[Any, ...] = self._enemy.number_values(), *self._enemy.block_values(), self._skill.number_values()
         return np.concatenate([super().vector(), *parts], dtype=np.float32)
 
 

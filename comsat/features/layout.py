@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from comsat.features.approach import Approach
 from comsat.features.battle_skill import BattleSkill
 from comsat.features.declaration import Feature, Tracker
 from comsat.features.own_state import OwnState
@@ -9,8 +10,8 @@ from comsat.features.scouting import Scouting
 from comsat.game.header import KnownRace
 from comsat.game.rules import RACES, Race
 
-ENEMY_TRACKERS: tuple[type[Tracker], ...] = (Scouting,)
-TRACKERS = (OwnState, *ENEMY_TRACKERS, BattleSkill)
+ENEMY_TRACKERS: tuple[type[Tracker], ...] = Scouting, Approach
+TRACKERS: tuple[type[Tracker], ...] = (OwnState, *ENEMY_TRACKERS, BattleSkill)
 
 
 class Layout:

@@ -1,11 +1,15 @@
 """One player's view of a game, folded into a feature vector every 240 frames."""
 
+from typing import Any
+
 import numpy as np
 
 from comsat.errors import ComsatError
+from comsat.features.approach import Approach
 from comsat.features.layout import Layout, layout_of
 from comsat.features.own_state import OwnState
 from comsat.features.scouting import Scouting
+from comsat.features.seen_starts import SeenStarts
 from comsat.features.states import States
 from comsat.game.header import Setup
 from comsat.game.rows import Rows
@@ -26,6 +30,8 @@ class Observer:
         self.frame = 0
         self.own_state = OwnState(own.race, setup.player, atlas, own.start)
         self.scouting = Scouting(setup, atlas)
+        self.seen_starts = SeenStarts(1 - setup.player, own.start)
+        self._approach = Approach(atlas, self.scouting, self.own_state.unit_counts)
 
     @property
     def layout(self) -> Layout:
@@ -36,10 +42,16 @@ class Observer:
         self.frame = frame
         self.own_state.update(frame, rows)
         self.scouting.update(frame, rows)
+        self.seen_starts.update(frame, rows.sightings, self.scouting.start_times, self.scouting.home)
+        self._approach.update(frame)
 
     def vector(self) -> Array:
         numbers = [self.frame, *self.own_state.number_values()]
-        parts = numbers, *self.own_state.block_values(), self.scouting.number_values()
+        parts: tuple[Any, ...] = (
+            numbers,
+            *self.own_state.block_values(),
+            self.scouting.number_values() + self._approach.number_values(),
+        )
         known = self.scouting.block_values() if self.scouting.start_times else ()
         return np.concatenate([*parts, *known], dtype=np.float32)
 

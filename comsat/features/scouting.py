@@ -8,6 +8,7 @@ from comsat.features.losses import IS_DEPOT, IS_WORKER, Losses
 from comsat.features.start_times import StartInterval, StartTimes, dated_names
 from comsat.features.unit_counts import FRESH_FRAMES, STALE_FRAMES, UnitCounts
 from comsat.game.clock import OPENING_FRAMES
+from comsat.game.facts.declaration import VISIT_PIXELS
 from comsat.game.header import KnownRace, Setup
 from comsat.game.rows import BUSY, COMPLETED, DETECTED, GONE, LIFTED, REVEALED, SAMPLE_FRAMES, SEEN, Rows, for_kernel
 from comsat.game.rules import (
@@ -24,20 +25,14 @@ from comsat.game.rules import (
     type_id,
     type_ids,
 )
-from comsat.game.rushes import (
-    CANNON,
-    PROXY_FRAMES,
-    PROXY_PRODUCTION_FRAMES,
-    RUSH_PRODUCTION,
-    RUSHING_WORKERS,
-    WORKER_RUSH_FRAMES,
-    WORKER_RUSH_PIXELS,
-)
 from comsat.kernels import kernel
 from comsat.maps.atlas import BASE_RADIUS, Atlas
 from comsat.maps.looks import Looks
 from comsat.storage import Array
 
+_PRODUCTION, _CANNON = type_ids("Gateway Barracks"), type_id("Photon_Cannon")
+_PROXY_FRAMES, _PROXY_PRODUCTION_FRAMES = 5400, 3600
+_WORKER_RUSH_FRAMES, _RUSHING_WORKERS = 4080, 3
 _UNCHECKED_FRAMES = 4320
 _PROXY_SEEN_BY = 4200
 _UPGRADES_FROM = 5000  # before this, no unit is sped up or carried
@@ -107,7 +102,7 @@ class Scouting(Tracker):
                 self._upgrades[id_] = level
                 if (kind, id_) in self.start_times.tree.of_research:
                     self.start_times.see_finished(self.start_times.tree.of_research[kind, id_], at)
-        if frame <= WORKER_RUSH_FRAMES and not self._worker_rush and self.seen_workers() >= RUSHING_WORKERS:
+        if frame <= _WORKER_RUSH_FRAMES and not self._worker_rush and self.seen_workers() >= _RUSHING_WORKERS:
             self._check_worker_rush()
         self.looks.update(rows.vision, self._player)
         if self._found_finished and self._first_center is None and frame <= OPENING_FRAMES:
@@ -226,12 +221,12 @@ class Scouting(Tracker):
     @feature(typical=1)
     def proxy_production(self) -> float:
         """Early gateways and barracks seen away from their home."""
-        return sum([self.proxies.get(type_, 0) for type_ in RUSH_PRODUCTION])
+        return sum([self.proxies.get(type_, 0) for type_ in _PRODUCTION])
 
     @feature(typical=1)
     def proxy_cannons(self) -> float:
         """Early cannons seen there."""
-        return self.proxies.get(CANNON, 0)
+        return self.proxies.get(_CANNON, 0)
 
     @feature(typical=1)
     def proxy_other(self) -> float:
@@ -329,9 +324,9 @@ class Scouting(Tracker):
     def _check_worker_rush(self) -> None:
         if self._own_start is not None:
             units = self.unit_counts.live_units.rows
-            near = abs(units["x"] + 1j * units["y"] - self._own_start) <= WORKER_RUSH_PIXELS
+            near = abs(units["x"] + 1j * units["y"] - self._own_start) <= VISIT_PIXELS
             self._worker_rush = (
-                self._frame if np.count_nonzero(near & IS_WORKER[units["type"]]) >= RUSHING_WORKERS else 0
+                self._frame if np.count_nonzero(near & IS_WORKER[units["type"]]) >= _RUSHING_WORKERS else 0
             )
 
     def _see_building(self, times: StartTimes, row: tuple[int, ...]) -> None:
@@ -454,6 +449,6 @@ def _find_telling(sightings: Array, enemy: int, telling_types: Array, telling: A
 
 def _early_enough_for_proxy(type_: int, clue: StartInterval) -> bool:
     """Later on, production that stands away from home is a wall or has flown there."""
-    if type_ in RUSH_PRODUCTION:
-        return clue.after <= PROXY_PRODUCTION_FRAMES and clue.by <= _PROXY_SEEN_BY
-    return clue.by <= PROXY_FRAMES
+    if type_ in _PRODUCTION:
+        return clue.after <= _PROXY_PRODUCTION_FRAMES and clue.by <= _PROXY_SEEN_BY
+    return clue.by <= _PROXY_FRAMES

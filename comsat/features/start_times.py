@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from comsat.game.rows import COMPLETED, DETECTED
+from comsat.game.rows import COMPLETED, DETECTED, LIFTED
 from comsat.game.rules import UNITS, Race, frames_to_finish, is_morphed_building, type_ids
 from comsat.game.tech import tech_tree
 
@@ -16,6 +16,7 @@ _FIRST_HEALTH = 0.1  # of a building, as it is started
 # How much sooner than its health says a building may have begun. A Terran one halts without its builder.
 _HEALTH_SLACK_FRAMES: dict[Race, int] = {"Protoss": 24, "Terran": 96, "Zerg": 24}
 _HEALTH_ROUNDING = 2
+_FLOWN_TO_SCOUT, _FLOWN_FROM = type_ids("Barracks Factory Engineering_Bay"), 4200
 _MOST_CLUES = 24  # of one type
 
 
@@ -36,6 +37,7 @@ class StartInterval:
     by: int
     x: int
     y: int
+    placed: bool  # whether that is where it was started, and not where it may have flown
 
 
 class StartTimes:
@@ -79,8 +81,9 @@ class StartTimes:
                 after = by - _HEALTH_SLACK_FRAMES[kind.race] - _HEALTH_ROUNDING * kind.frames // kind.hp
         soonest = self.tree.nodes[self.tree.of_type[type_]].soonest_start
         if known is None:
+            flown = flags & LIFTED or (flags & COMPLETED and type_ in _FLOWN_TO_SCOUT and frame > _FLOWN_FROM)
             by = max(by, soonest, 1)
-            clues[unit] = StartInterval(min(max(after, soonest, last_seen_without), by), by, x, y)
+            clues[unit] = StartInterval(min(max(after, soonest, last_seen_without), by), by, x, y, not flown)
         else:
             by = max(min(by, known.by), soonest, 1)
             after = min(max(after, known.after), by)

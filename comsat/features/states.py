@@ -15,7 +15,7 @@ class States(NamedTuple):
 
     @property
     def frames(self) -> Array:
-        return self.vectors[:, 0]
+        return self.column("frame")
 
     def column(self, name: str) -> Array:
         return self.vectors[:, self.layout.at[name]]

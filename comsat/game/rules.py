@@ -149,6 +149,8 @@ LARVA, EGG, LURKER_EGG, COCOON = type_ids("Larva Egg Lurker_Egg Cocoon")
 AMMUNITION = type_ids("Vulture_Spider_Mine Nuclear_Missile Scarab Interceptor")
 WORKERS: dict[Race, int] = {unit.race: unit.id for unit in UNITS.values() if "worker" in unit.traits}
 DEPOTS: dict[Race, int] = dict(zip(RACES, type_ids("Nexus Command_Center Hatchery"), strict=True))
+# How many of each type a player begins with.
+FIRST_UNITS = dict.fromkeys([*DEPOTS.values(), type_id("Overlord")], 1) | dict.fromkeys(WORKERS.values(), 4)
 
 VALUE = by_type(lambda unit: unit.value, np.int64)
 IS_BUILDING = by_type(lambda unit: unit.building, bool)

@@ -7,9 +7,9 @@ from typing import Literal
 from comsat.game.builds import Step, build_order, research_order
 from comsat.game.header import KnownRace, Point
 from comsat.game.outcome import Outcome, outcome_of
+from comsat.game.pressure import visits_of
 from comsat.game.recording import Recording
 from comsat.game.rules import Research
-from comsat.game.rushes import rushed_with_workers
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class PlayerSummary:
     start: Point | None
     build: list[Step] | None  # None for the enemy in a one-sided recording
     research: list[tuple[int, Research]]
-    worker_rush: bool = False  # only a recording can tell
+    visits: list[Step] | None = None  # each unit's first coming into the other's base, which only a recording tells
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def summarise(recording: Recording) -> GameSummary:
             player.start,
             build_order(recording, index) if header.view in (None, index) else None,
             research_order(recording, index),
-            rushed_with_workers(recording, index),
+            visits_of(recording, index),
         )
         for index, player in enumerate(header.players)
     )

@@ -23,16 +23,21 @@ from comsat.game.rules import (
     frames_to_finish,
     prerequisites,
     type_id,
+    type_ids,
 )
 from comsat.storage import Array
 
-# Research that the other player can tell from what units do, or that makes a unit a new kind of danger.
+# Research that changes a fight, or that makes a unit a new kind of danger.
 _TELLING_RESEARCH = (
-    "Singularity_Charge Leg_Enhancements "
-    "Spider_Mines Tank_Siege_Mode Cloaking_Field Personnel_Cloaking Ion_Thrusters U_238_Shells "
+    "Singularity_Charge Leg_Enhancements Psionic_Storm "
+    "Spider_Mines Tank_Siege_Mode Cloaking_Field Personnel_Cloaking Ion_Thrusters U_238_Shells Stim_Packs "
     "Lurker_Aspect Ventral_Sacs Metabolic_Boost Grooved_Spines Muscular_Augments"
 )
 _UNCOUNTED = {*AMMUNITION, LARVA, EGG, LURKER_EGG, COCOON, SIEGED_TANK}
+_BUILT_ONCE = type_ids(
+    "Spawning_Pool Hydralisk_Den Lair Spire Queens_Nest Academy Science_Facility "
+    "Cybernetics_Core Citadel_of_Adun Templar_Archives Robotics_Support_Bay Observatory Fleet_Beacon Arbiter_Tribunal"
+)
 _STARTING_MINERALS = 50
 _FASTEST_EARLY_MINING = 0.3  # minerals a frame; four workers bring about 0.19
 _UNMADE = {type_id("Broodling"): "Queen", type_id("Infested_Command_Center"): "Queen"}
@@ -129,3 +134,8 @@ def arrivals_of(rows: Rows, player: int, race: Race) -> Array:
         if state == FINISHED and (kind, id_) in tree.of_research:
             arrivals[tree.of_research[kind, id_]] = frame
     return arrivals
+
+
+def is_built_once(item: UnitType | Research) -> bool:
+    """Whether a second would be of no use in an opening, so that the one that was seen is the first."""
+    return isinstance(item, Research) or item.id in _BUILT_ONCE

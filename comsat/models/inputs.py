@@ -1,15 +1,16 @@
-"""A model's inputs, as data: each names a feature and how it is squashed. So features can be added without harm."""
+"""A model's inputs, as data: each names a feature and how it is transformed. So features can be added without harm."""
 
 from functools import cached_property
-from math import exp, log1p, sqrt
+from math import exp, inf, log1p, sqrt
 from typing import Annotated, Literal, get_args
 
 import numpy as np
 from msgspec import Meta, Struct
 
-from comsat.features.layout import Layout
+from comsat.arrays import require
+from comsat.features.layout import Layout, all_feature_names
 from comsat.features.states import States
-from comsat.kernels import kernel
+from comsat.kernels import clip, kernel
 from comsat.storage import Array
 
 # Of x / scale: itself, log(1 + it), its root, and it up to 1.
@@ -29,6 +30,10 @@ class Inputs(Struct, dict=True):
 
     items: list[Input]
 
+    def __post_init__(self) -> None:
+        unknown = [item.feature for item in self.items if item.feature not in all_feature_names()]
+        require(not unknown, f"it reads the unknown feature {''.join(unknown[:1])[:80]!r}; upgrade Comsat")
+
     def __len__(self) -> int:
         return len(self.items)
 
@@ -40,7 +45,9 @@ class Inputs(Struct, dict=True):
                 np.array([get_args(Transform).index(item.transform) for item in self.items], np.int64),
                 np.array([item.scale for item in self.items], np.float64),
             )
-        return _transform(states.vectors, *plan)
+        values = np.zeros((len(states.vectors), len(self.items)), np.float32)
+        _transform(states.vectors, states.layout.at["frame"], *plan, values)
+        return values
 
     @cached_property
     def _plans(self) -> dict[Layout, tuple[Array, Array, Array]]:
@@ -48,24 +55,22 @@ class Inputs(Struct, dict=True):
 
 
 @kernel
-def _transform(vectors: Array, columns: Array, transforms: Array, scales: Array) -> Array:
-    values = np.zeros((len(vectors), len(columns)), np.float32)
+def _transform(vectors: Array, now: int, columns: Array, transforms: Array, scales: Array, values: Array) -> None:
     for state in range(len(vectors)):
         for at in range(len(columns)):
             if columns[at] < 0 or vectors[state, columns[at]] == 0:
                 continue
             x, transform = vectors[state, columns[at]] / scales[at], transforms[at]
             if transform == _LOG:
-                x = log1p(max(x, 0.0))
+                x = log1p(clip(x, 0, inf))
             elif transform == _ROOT:
-                x = sqrt(max(x, 0.0))
+                x = sqrt(clip(x, 0, inf))
             elif transform == _RAMP:
-                x = min(x, 1.0)
+                x = clip(x, -inf, 1)
             elif transform == _KNOWN:
                 x = 1.0
             elif transform == _RECENT:
-                x = exp(min(x - vectors[state, 0] / scales[at], 0.0))
+                x = exp(clip(x - vectors[state, now] / scales[at], -inf, 0))
             elif transform == _EARLY:
-                x = exp(-max(x, 0.0))
+                x = exp(-clip(x, 0, inf))
             values[state, at] = x
-    return values

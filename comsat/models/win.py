@@ -1,4 +1,4 @@
-"""The chance of winning: logistic in squashed features, with weights that change with time."""
+"""The chance of winning: logistic in transformed features, with weights that change with time."""
 
 from functools import cached_property
 from typing import Annotated, Literal
@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from comsat.arrays import Stored, require, require_array
 from comsat.features.states import States
 from comsat.game.rules import RACES
-from comsat.kernels import kernel
+from comsat.kernels import clip, kernel
 from comsat.models.inputs import Inputs
 from comsat.storage import Array
 
@@ -76,14 +76,9 @@ class WinModel(Struct, dict=True):
         """(states, `FACTOR_TEXTS`): each factor's log-odds, before `steady`."""
         matchup = RACES.index(states.layout.own), RACES.index(states.layout.enemy)
         places = np.interp(states.frames, self.knots, np.arange(len(self.knots)))
-        return _weigh(
-            self.inputs.of(states),
-            places,
-            self.centres[matchup],
-            self.weights[matchup],
-            self._factor_of,
-            len(FACTOR_TEXTS),
-        )
+        factors = np.zeros((len(places), len(FACTOR_TEXTS)))
+        _weigh(self.inputs.of(states), places, self.centres[matchup], self.weights[matchup], self._factor_of, factors)
+        return factors
 
     def steady(self, before: Array | None, now: Array) -> Array:
         return now if before is None else self.inertia * before + (1 - self.inertia) * now
@@ -98,16 +93,14 @@ class WinModel(Struct, dict=True):
 
 
 @kernel
-def _weigh(values: Array, places: Array, centres: Array, weights: Array, factor_of: Array, count: int) -> Array:
-    factors = np.zeros((len(values), count))
+def _weigh(values: Array, places: Array, centres: Array, weights: Array, factor_of: Array, factors: Array) -> None:
     for state in range(len(values)):
-        knot = min(int(places[state]), len(centres) - 2)
+        knot = clip(int(places[state]), 0, len(centres) - 2)
         share = places[state] - knot
         for at in range(len(factor_of)):
             centre = centres[knot, at] * (1 - share) + centres[knot + 1, at] * share
             weight = weights[knot, at] * (1 - share) + weights[knot + 1, at] * share
             factors[state, factor_of[at]] += (values[state, at] - centre) * weight
-    return factors
 
 
 def smoothed(series: Array, inertia: float) -> Array:

@@ -114,9 +114,9 @@ def needs_of(timeline: GameTimeline) -> list[Need]:
     if (race := timeline.enemy_race) == "Unknown":
         return []
     arrivals, targets, needs = _arrivals(timeline), targets_of(race), []
-    complete = np.array([arrivals.get(name, np.inf) for name in targets.names])[targets.dangers[:, 1:]].max(1)
+    complete = np.array([arrivals.get(name, np.inf) for name in targets.names])[targets.danger_table[:, 1:]].max(1)
     for kind, name in enumerate(("detection", "anti-air")):
-        if np.isfinite(needed := complete[targets.dangers[:, 0] == kind].min()):
+        if np.isfinite(needed := complete[targets.danger_table[:, 0] == kind].min()):
             report = [each for each in timeline.reports if each.frame <= max(needed - HORIZON, 0)][-1]
             deadline = (report.deadlines.detection, report.deadlines.anti_air)[kind]
             needs.append(Need(name, int(needed), report.frame, deadline))

@@ -13,8 +13,11 @@ from comsat.features.layout import layout_of
 from comsat.features.observer import Observer
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
+from comsat.game.facts.declaration import FACT_FRAMES
+from comsat.game.facts.starts import true_starts
 from comsat.game.fog import setup_of
 from comsat.game.live_units import LiveUnits
+from comsat.game.pressure import pressure_on
 from comsat.game.recording import Recording
 from comsat.game.rows import Rows
 from comsat.game.rules import Race
@@ -35,8 +38,15 @@ class GameExamples:
     armies: dict[int, Array] = field(default_factory=dict)  # true counts of `army_types`
     vectors: dict[int, Array] = field(default_factory=dict)  # the fog view's features
     arrivals: dict[int, Array] = field(default_factory=dict)  # when each node of the tech tree was first finished
+    starts: dict[int, Array] = field(default_factory=dict)  # the true table of starts, which facts are judged on
+    seen_starts: dict[int, list[Array]] = field(default_factory=dict)  # that of the enemy, as scouted by each report
+    pressure: dict[int, Array] = field(default_factory=dict)  # the true pressure on the player
     skill: Array | None = None  # player 0's; only a recording of both sides has it
     weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        players = () if self.starts or self.summary.unfit else self.summary.players
+        self.starts |= {at: true_starts(self.summary, at) for at, each in enumerate(players) if each.build is not None}
 
     def race(self, player: int) -> Race:
         return cast(Race, self.summary.players[player].race)
@@ -45,6 +55,11 @@ class GameExamples:
     def winner(self) -> int | None:
         """None also where the winner was read off the final state."""
         return self.summary.outcome.winner if self.summary.outcome.independent else None
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether it has no end of its own, as when a tournament's time runs out."""
+        return self.winner is None
 
     @property
     def number(self) -> int:
@@ -91,11 +106,14 @@ def examples_of_recording(recording: Recording, digest: str) -> GameExamples:
         for chunk in chunks:
             observer.update(*chunk)
             vectors.append(observer.vector())
+            if chunk[0] <= FACT_FRAMES:
+                game.seen_starts.setdefault(player, []).append(observer.seen_starts.table)
         game.vectors[player] = np.stack(vectors)
         columns = [observer.layout.at[f"count.{unit.name}"] for unit in army_types(observer.race)]
         game.armies[player] = game.vectors[player][:, columns].clip(0, 255).astype(np.uint8)
         game.arrivals[player] = arrivals_of(recording.rows, player, observer.race)
     if header.view is None:
+        game.pressure = {player: pressure_on(recording, player) for player in (0, 1)}
         skill, values = BattleSkill(0), []
         for chunk in chunks:
             skill.update(*chunk)

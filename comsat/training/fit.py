@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any, Literal, TypeVar
 
@@ -14,17 +14,25 @@ from threadpoolctl import threadpool_limits
 
 from comsat.combat.duels import fit_counters
 from comsat.errors import ComsatError
+from comsat.game.facts.files import bundled_facts
 from comsat.game.rules import RACES, Race
+from comsat.models.attack import AttackModel
 from comsat.models.clustering import Linkage
-from comsat.models.model import EnemyModel, Model, Provenance, Side, side_name
+from comsat.models.evidence import evidence_of
+from comsat.models.facts.known_builds import KnownBuilds
+from comsat.models.model import EnemyModel, Model, Provenance, Side, army_value, side_name
+from comsat.models.openings.belief import OpeningReader
 from comsat.models.openings.recipes import RecipeName
 from comsat.models.win import WinModel
 from comsat.training import erickson, win
 from comsat.training.archetypes import fit_phases
 from comsat.training.army import fit_army
-from comsat.training.belief import fit_belief, last_belief
+from comsat.training.attack import fit_attack
+from comsat.training.belief import fit_belief, last_state
 from comsat.training.examples import GameExamples
+from comsat.training.facts import fit_facts
 from comsat.training.inputs import state_inputs
+from comsat.training.known_builds import Teacher, fit_known_builds
 from comsat.training.meta import tally
 from comsat.training.openings import fit_catalogue
 from comsat.training.payoffs import fit_payoffs
@@ -33,7 +41,7 @@ from comsat.training.threats import fit_threats, has_threat_labels
 
 FEWEST_BUILDS = 20  # for a side to have openings of its own
 FEWEST_SEATS = 20  # to fit a part rather than take the donor's
-FIT_STEPS = len(RACES) ** 2 + 2 * len(RACES) + 1
+FIT_STEPS = len(RACES) ** 2 + 2 * len(RACES) + 2
 _OTHER_MATCHUP_WEIGHT = 0.1
 _SURE_ENOUGH = 0.7  # of an opening that was only scouted, to count it in the payoffs
 _Part = TypeVar("_Part")
@@ -83,6 +91,8 @@ class _Fitting:
             else self._borrow(f"{race} threats and hidden army").hidden[race].inputs
             for race in RACES
         }
+        self._builders = {race: [seat for seat in seats_of(games, race) if seat.has_opening] for race in RACES}
+        self._teachers = {race: Teacher(self._inputs[race], self._known(race), self._builders[race]) for race in RACES}
 
     def model(self) -> Model:
         pairs = list(product(RACES, RACES))
@@ -96,6 +106,7 @@ class _Fitting:
         tasks: list[Callable[[], Any]] = [partial(self._hidden, race, sides) for race in RACES]
         tasks.append(self._win_models)
         *hidden, (fog_win, full_win) = self._together(tasks)
+        attack = self._attack(dict(zip(RACES, hidden, strict=True)), sides)
         self._add_payoffs(sides)
         dates = [game.summary.date for game in self._games if game.summary.date]
         kinds = Counter(
@@ -112,6 +123,9 @@ class _Fitting:
             ),
             sides=sides,
             hidden=dict(zip(RACES, hidden, strict=True)),
+            facts={fact.name: fact.text for fact in bundled_facts()},
+            known_builds={race: teacher.known for race, teacher in self._teachers.items()},
+            attack=attack,
             fog_win=fog_win,
             full_win=full_win,
             counters=fit_counters(),
@@ -130,13 +144,18 @@ class _Fitting:
         self._borrowed.add(part)
         return self._fallback()
 
+    def _known(self, race: Race) -> KnownBuilds:
+        if self._enough(len(self._builders[race])):
+            return fit_known_builds(race, self._builders[race])
+        return self._borrow(f"{race} known builds").known_builds[race]
+
     def _side(self, race: Race, enemy: Race) -> Side:
         name = side_name(race, enemy)
-        everywhere = [seat for seat in seats_of(self._games, race) if seat.summary.build is not None]
+        everywhere = self._builders[race]
         own = [seat for seat in everywhere if seat.enemy.race == enemy]
         pooled = len(own) < FEWEST_BUILDS
         seats = everywhere if pooled else own
-        watchers = [seat for seat in self._truth[race] if pooled or seat.race == enemy]
+        watchers = [seat for seat in self._truth[race] if seat.enemy.has_opening and (pooled or seat.race == enemy)]
         if self._enough(len(seats)):
             weights = np.array(
                 [seat.game.weight * (1 if seat.enemy.race == enemy else _OTHER_MATCHUP_WEIGHT) for seat in seats]
@@ -151,7 +170,7 @@ class _Fitting:
                 pooled,
                 elsewhere=elsewhere,
             )
-            belief = fit_belief(catalogue, watchers, self._inputs[race])
+            belief = fit_belief(catalogue, watchers, self._teachers[race])
         else:
             fallback = self._borrow(f"{name} openings")
             catalogue, belief = fallback.sides[name].catalogue, fallback.sides[name].belief
@@ -169,11 +188,19 @@ class _Fitting:
         seats, inputs = self._truth[race], self._inputs[race]
         if not self._enough(len(seats)):
             return self._borrow(f"{race} threats and hidden army").hidden[race]
-        threats = fit_threats(race, seats, inputs)
+        threats = fit_threats(seats, self._teachers[race])
         self._on_step()
         army = fit_army(race, seats, inputs, {other: sides[side_name(race, other)].phases for other in RACES})
         self._on_step()
-        return EnemyModel(inputs, threats, army)
+        return EnemyModel(inputs, threats, army, fit_facts(bundled_facts(), seats, self._teachers[race]))
+
+    def _attack(self, hidden: dict[Race, EnemyModel], sides: dict[str, Side]) -> AttackModel:
+        seats = [seat for race in RACES for seat in self._truth[race]]
+        if not self._enough(len(seats), 4 * FEWEST_SEATS):
+            return self._borrow("the attack").attack
+        attack = fit_attack(seats, partial(army_value, hidden, sides))
+        self._on_step()
+        return attack
 
     def _win_models(self) -> tuple[WinModel, WinModel]:
         fogged, seen = (win.with_winner(seats_of(self._games), view) for view in ("fog", "full"))
@@ -193,13 +220,17 @@ class _Fitting:
         labels: dict[tuple[str, int], int] = {}
         for race, enemy in product(RACES, RACES):
             side, seats = sides[side_name(race, enemy)], seats_of(self._games, race, enemy)
-            built = [seat for seat in seats if seat.summary.build is not None]
+            built = [seat for seat in seats if seat.has_opening]
+            teacher = self._teachers[race]
+            reader = cache(partial(OpeningReader, side.catalogue, teacher.known, side.belief))
             labels |= zip(
                 [seat.key for seat in built], side.catalogue.label([seat.summary for seat in built]), strict=True
             )
             for seat in seats:
                 if seat.summary.build is None and seat.enemy.has_states:
-                    chances = last_belief(side, self._inputs[race], seat.enemy)
+                    chances = (
+                        reader().believe(evidence_of(last_state(seat.enemy), teacher.inputs, teacher.known)).chances[0]
+                    )
                     if chances.max() >= _SURE_ENOUGH:
                         labels[seat.key] = int(chances.argmax())
         for race, enemy in product(RACES, RACES):

@@ -26,7 +26,7 @@ def map_family(name: str) -> str:
 def tally(games: Sequence[GameExamples], sides: Mapping[str, Side]) -> list[Tally]:
     tallies: list[Tally] = []
     for race, enemy in product(RACES, RACES):
-        seats = [seat for seat in seats_of(games, race, enemy) if seat.summary.build is not None]
+        seats = [seat for seat in seats_of(games, race, enemy) if seat.has_opening]
         side = sides[side_name(race, enemy)]
         openings = [side.catalogue.ids[at] for at in side.catalogue.label([seat.summary for seat in seats])]
         played = list(zip(openings, (list(_archetypes(seat, side)) for seat in seats), strict=True))

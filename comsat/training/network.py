@@ -12,13 +12,13 @@ from comsat.storage import Array
 Gradient = Callable[[Array, Array], Array]
 _WEIGHTS = (
     "state_hidden",
-    "fact_hidden",
+    "input_hidden",
     "item_hidden",
     "hidden_out",
     "hidden_item",
     "state_item",
-    "fact_item",
-    "fact_out",
+    "input_item",
+    "input_out",
 )
 _BATCH = 128
 _MOST_PASSES = 30
@@ -48,13 +48,13 @@ def fit_network(states: Array, item_inputs: Array, outputs: int, gradient: Gradi
         members[0].state_mean,
         members[0].state_scale,
         side_by_side("state_hidden", 1),
-        side_by_side("fact_hidden", 1),
+        side_by_side("input_hidden", 1),
         side_by_side("item_hidden", 1),
         side_by_side("hidden_out", 0) / len(members),
         side_by_side("hidden_item", 1) / len(members),
         np.mean([member.state_item for member in members], 0),
-        np.mean([member.fact_item for member in members], 0),
-        np.mean([member.fact_out for member in members], 0),
+        np.mean([member.input_item for member in members], 0),
+        np.mean([member.input_out for member in members], 0),
     )
 
 
@@ -82,7 +82,7 @@ def _fit(states: Array, item_inputs: Array, outputs: int, gradient: Gradient, sc
     decays = dict.fromkeys(_WEIGHTS, schedule.decay) | {
         "state_hidden": schedule.state_decay,
         "state_item": schedule.item_decay,
-        "fact_item": schedule.input_decay,
+        "input_item": schedule.input_decay,
     }
     moments = {name: np.zeros((2, *getattr(network, name).shape), np.float32) for name in _WEIGHTS}
     steps = min(schedule.steps, _MOST_PASSES * count // _BATCH + 1)
@@ -106,14 +106,16 @@ def _forward(network: Network, standard: Array, item_inputs: Array) -> tuple[Arr
     """The hidden layer (N, U, H) and the outputs of `Network.predict`, as matrix products, which suit a batch."""
     count, items, _ = item_inputs.shape
     flat = item_inputs.reshape(count * items, -1)
-    hidden = (flat @ network.fact_hidden).reshape(count, items, -1)
+    hidden = (flat @ network.input_hidden).reshape(count, items, -1)
     hidden += (standard @ network.state_hidden)[:, None]
     hidden += network.item_hidden
     np.maximum(hidden, 0, out=hidden)
-    outputs = (hidden.reshape(count * items, -1) @ network.hidden_out + flat @ network.fact_out).reshape(
+    outputs = (hidden.reshape(count * items, -1) @ network.hidden_out + flat @ network.input_out).reshape(
         count, items, -1
     )
-    own = np.einsum("nuh,uh->nu", hidden, network.hidden_item) + np.einsum("nuf,uf->nu", item_inputs, network.fact_item)
+    own = np.einsum("nuh,uh->nu", hidden, network.hidden_item) + np.einsum(
+        "nuf,uf->nu", item_inputs, network.input_item
+    )
     outputs += (own + standard @ network.state_item)[:, :, None]
     return hidden, outputs
 

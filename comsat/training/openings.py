@@ -18,11 +18,11 @@ from comsat.models.clustering import (
     partitions,
     separation_over_cohesion,
 )
-from comsat.models.openings.catalogue import LEAST_SIMILARITY, Catalogue, Opening, TypicalStep
-from comsat.models.openings.recipes import Recipe, RecipeName, recipe_of
+from comsat.models.openings.catalogue import LEAST_SIMILARITY, Catalogue, Opening, TypicalStep, describe
+from comsat.models.openings.recipes import RecipeName, recipe_of
 from comsat.models.openings.sequences import pack
 from comsat.models.openings.symbols import alphabet_of
-from comsat.models.openings.vocabulary import name_of, other_id, rush_ids, rush_of, start_of
+from comsat.models.openings.vocabulary import name_of, other_id, rules_of, start_of
 from comsat.storage import Array
 
 MOST_CLUSTERED = 800  # all pairs cost the square of this; the other builds are assigned
@@ -48,17 +48,18 @@ def fit_catalogue(
 
     `elsewhere` has the race's builds in other matchups, for the ways to start that this side's own games lack.
     """
-    recipe = recipe_of(recipe_name, race)
+    recipe, rules = recipe_of(recipe_name, race), rules_of(race)
     sample = [players[at] for at in np.sort(np.random.default_rng(0).permutation(len(players))[:most_clustered])]
-    rushes = [rush_of(race, player.build or [], player.start, player.worker_rush) for player in sample]
+    described = [describe(rules, recipe_name, player) for player in sample]
+    rushes = [id_ if id_ in rules.rush_ids else None for id_ in described]
     usual = [player for player, rush in zip(sample, rushes, strict=True) if rush is None]
     known = usual + [player for player, rush in zip(sample, rushes, strict=True) if rush]
 
-    spellings = [recipe.encode(player) for player in known]
-    said = [recipe.describe(race, player.build or []) for player in usual]
+    sequences = [recipe.encode(player) for player in known]
+    said = [id_ for id_ in described if id_ not in rules.rush_ids]
     cpcc: dict[Linkage, float | None] = dict.fromkeys(LINKAGES)
     tree, named = np.zeros((0, 4)), said
-    similarity = recipe.similarity(spellings[: len(usual)], spellings[: len(usual)])
+    similarity = recipe.similarity(sequences[: len(usual)], sequences[: len(usual)])
     if len(usual) > 1:
         trees = {method: link(similarity, method) for method in LINKAGES}
         cpcc = {method: cophenetic_correlation(trees[method], similarity) for method in LINKAGES}
@@ -67,18 +68,19 @@ def fit_catalogue(
 
     # Timing may put two plans in one cluster. A common one is split off, or it would bear the other's name.
     common = [id_ for id_, games in Counter(said).items() if games >= max(_LEAST_GAMES, _LEAST_SHARE * len(said))]
-    rare, guests = _rare_starts(race, recipe, said, {*named, *common}, elsewhere[:most_clustered])
+    rare, guests = _rare_starts(race, recipe_name, said, {*named, *common}, elsewhere[:most_clustered])
     known += [player for _, player in guests]
-    ids = sorted({*named, *common, *rare, *rush_ids(race), other_id(race)})
+    ids = sorted({*named, *common, *rare, *rules.rush_ids, other_id(race)})
     # A build that does just what an opening's id says belongs to that opening, whichever cluster it fell in.
     labels = [own if own in ids else cluster for own, cluster in zip(said, named, strict=True)]
     labels += [*filter(None, rushes), *(id_ for id_, _ in guests)]
     catalogue = Catalogue(
         race,
         recipe_name,
+        rules,
         borrowed,
         [Opening(id_, name_of(id_), 0, 1.0, [], []) for id_ in ids],
-        pack(spellings + [recipe.encode(player) for _, player in guests]),
+        pack(sequences + [recipe.encode(player) for _, player in guests]),
         pack([alphabet_of(race).encode(player.build or []) for player in known]),
         np.array([ids.index(id_) for id_ in labels], np.int64),
         cpcc,
@@ -98,14 +100,14 @@ def fit_catalogue(
 
 
 def _rare_starts(
-    race: Race, recipe: Recipe, said: list[str], ids: set[str], elsewhere: Sequence[PlayerSummary]
+    race: Race, recipe: RecipeName, said: list[str], ids: set[str], elsewhere: Sequence[PlayerSummary]
 ) -> tuple[list[str], list[tuple[str, PlayerSummary]]]:
     """An opening for each way to start that `ids` lack, and builds from other matchups that show it.
 
     What is rare between humans in one matchup may be all that some bot plays.
     """
-    usual = (player for player in elsewhere if not rush_of(race, player.build or [], player.start, player.worker_rush))
-    guests = [(recipe.describe(race, player.build or []), player) for player in usual]
+    described = ((describe(rules_of(race), recipe, player), player) for player in elsewhere)
+    guests = [(id_, player) for id_, player in described if id_ not in rules_of(race).rush_ids]
     votes = Counter(said * _OWN_VOTES + [id_ for id_, _ in guests])
     rare: dict[str, str] = {}
     for id_, count in votes.most_common():

@@ -8,6 +8,7 @@ import numpy as np
 from comsat.features.states import States
 from comsat.game.rules import Race
 from comsat.game.summary import PlayerSummary
+from comsat.models.openings.rules import built_nothing
 from comsat.storage import Array
 from comsat.training.examples import GameExamples
 
@@ -40,6 +41,10 @@ class PlayerExamples(NamedTuple):
     def has_truth(self) -> bool:
         """Whether the game tells what this player saw, and beside it what the enemy really had."""
         return len(self.game.vectors) == 2
+
+    @property
+    def has_opening(self) -> bool:
+        return not built_nothing(self.summary)
 
     @property
     def key(self) -> tuple[str, int]:

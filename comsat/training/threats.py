@@ -8,14 +8,14 @@ from scipy.ndimage import gaussian_filter1d
 from comsat.arrays import logit, sigmoid
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
-from comsat.game.rules import RACES, Race
+from comsat.game.rules import RACES
 from comsat.models.base_rates import look_up
-from comsat.models.inputs import Inputs
 from comsat.models.threats.curves import EDGES, GRID, HORIZON
 from comsat.models.threats.forecast import ThreatModel, threat_inputs
-from comsat.models.threats.targets import targets_of
+from comsat.models.threats.targets import Targets, targets_of
 from comsat.storage import Array
 from comsat.training.base_rates import smoothed_means
+from comsat.training.known_builds import Teacher
 from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples, every_nth_report
 
@@ -27,29 +27,26 @@ _DENSITY_POINTS = 360
 _SPAN_WEIGHTS = np.where(EDGES <= HORIZON, 1, 0.2).astype(np.float32)
 
 
-def arrivals_for(seat: PlayerExamples) -> Array:
+def arrivals_for(seat: PlayerExamples, targets: Targets) -> Array:
     """When the enemy first finished each target."""
-    return seat.game.arrivals[1 - seat.player][targets_of(seat.enemy.race).nodes]
+    return seat.game.arrivals[1 - seat.player][targets.nodes]
 
 
 def has_threat_labels(seat: PlayerExamples) -> bool:
     return seat.has_truth and seat.game.summary.frames > HORIZON + REPORT_FRAMES
 
 
-def fit_threats(
-    race: Race, seats: Sequence[PlayerExamples], inputs: Inputs, schedule: Schedule = SCHEDULE
-) -> ThreatModel:
-    """`seats` face `race`, and have the truth. What never came before the game's end counts as never coming."""
-    examples = [
-        _example(seat, race, seat.states.take(at))
-        for seat, at in zip(seats, every_nth_report(seats, LAST_FRAME, 2, HORIZON), strict=True)
-    ]
+def fit_threats(seats: Sequence[PlayerExamples], teacher: Teacher, schedule: Schedule = SCHEDULE) -> ThreatModel:
+    """`seats` face the teacher's race, and have the truth."""
+    targets, reports = targets_of(teacher.known.race), every_nth_report(seats, LAST_FRAME, 2, HORIZON)
+    examples = [_example(seat, targets, seat.states.take(at)) for seat, at in zip(seats, reports, strict=True)]
     base = logit(smoothed_means(examples, LAST_FRAME, borrowed=8, start=0.02, width=0.8).clip(5e-4, 0.995))
     offsets = [look_up(base, states) for states, _, _ in examples]
-    item_inputs = np.concatenate(
-        [threat_inputs(example[0], race, offset) for example, offset in zip(examples, offsets, strict=True)],
-        dtype=np.float16,
-    )
+    parts = []
+    for seat, at, offset in zip(seats, reports, offsets, strict=True):
+        evidence = teacher.evidence(seat, at)
+        parts.append((evidence.inputs, threat_inputs(evidence, targets, offset).astype(np.float16)))
+    inputs, item_inputs = map(np.concatenate, zip(*parts, strict=True))
     offset, came, at_risk = (
         np.concatenate(offsets),
         *(np.concatenate([example[part] for example in examples]) for part in (1, 2)),
@@ -58,27 +55,29 @@ def fit_threats(
     def gradient(batch: Array, outputs: Array) -> Array:
         return (sigmoid(offset[batch] + outputs) - came[batch]) * at_risk[batch] * _SPAN_WEIGHTS
 
-    network = fit_network(
-        np.concatenate([inputs.of(states) for states, _, _ in examples]), item_inputs, len(EDGES), gradient, schedule
-    )
-    return ThreatModel(race, base, _density(seats), network)
+    network = fit_network(inputs, item_inputs, len(EDGES), gradient, schedule)
+    return ThreatModel(targets, base, _density(seats, targets), network)
 
 
-def _example(seat: PlayerExamples, race: Race, states: States) -> tuple[States, Array, Array]:
-    """For each state, target and span: whether it came then, and whether it still could."""
-    targets = targets_of(race)
+def _example(seat: PlayerExamples, targets: Targets, states: States) -> tuple[States, Array, Array]:
+    """For each state, target and span: whether it came then, and whether it still could.
+
+    What had not come by the end of a game never came, unless the game was stopped: then later spans are not known.
+    """
     ends = states.frames[:, None, None] + EDGES
-    arrivals = arrivals_for(seat)[:, None]
+    arrivals = arrivals_for(seat, targets)[:, None]
     came = arrivals <= ends
     came[..., -1] = np.isfinite(arrivals[:, 0])
     at_risk = np.ones_like(came)
     at_risk[..., 1:] = ~came[..., :-1]
     at_risk &= (states.block("started_by")[:, targets.nodes, None] == 0) & (ends > targets.soonest[:, None])
+    if seat.game.was_stopped:
+        at_risk &= ends <= seat.game.summary.frames
     return states, came, at_risk
 
 
-def _density(seats: Sequence[PlayerExamples]) -> Array:
-    points = np.array([arrivals_for(seat) for seat in seats]) / GRID
+def _density(seats: Sequence[PlayerExamples], targets: Targets) -> Array:
+    points = np.array([arrivals_for(seat, targets) for seat in seats]) / GRID
     counts = np.zeros((len(RACES), points.shape[1], _DENSITY_POINTS))
     seat_at, target_at = np.nonzero(points < _DENSITY_POINTS - 1)
     own = np.array([RACES.index(seat.race) for seat in seats])

@@ -8,34 +8,35 @@ import numpy as np
 
 from comsat.agent.history import History
 from comsat.agent.memory import Memory
+from comsat.game.facts.verdicts import FactSet, facts_in_hindsight
 from comsat.game.rules import RACES, UNITS
 from comsat.game.summary import GameSummary
 from comsat.models.model import Model, Side
 from comsat.models.openings.vocabulary import RUSHES
 from comsat.models.payoffs import Payoffs, balance_of
-from comsat.models.threats.targets import targets_of
 
 Outline = dict[str, Any]
 
 
-def outline_game(file: str, game: GameSummary, model: Model) -> Outline:
+def outline_game(file: str, game: GameSummary, model: Model, facts: FactSet | None = None) -> Outline:
     players = [
         {
             "name": player.name,
             "race": player.race,
             "opening": model.label(game, at),
+            "facts": facts_in_hindsight(facts or model.fact_set(), game, at),
             "build": [{"frame": step.frame, "type": UNITS[step.type].name} for step in player.build or []],
         }
         for at, player in enumerate(game.players)
     ]
-    facts = {
+    about = {
         "kind": game.kind,
         "frames": game.frames,
         "map": game.map,
         "date": game.date,
         "winner": game.outcome.winner,
     }
-    return {"file": file, **facts, "skipped": game.unfit, "players": players}
+    return {"file": file, **about, "skipped": game.unfit, "players": players}
 
 
 def outline_model(model: Model) -> Outline:
@@ -114,11 +115,12 @@ def outline_opponent(history: History, model: Model) -> Outline:
             prior, habits, openings = memory.prior(), memory.habits(), model.side(enemy, own).catalogue.openings
             if prior is None:
                 continue
+            facts = model.race_facts(enemy)
             wins = Counter(name for name, game in zip(memory.played, memory.games, strict=True) if game.won)
             soonest = (
                 {}
                 if habits is None
-                else {targets_of(enemy).names[at]: int(habits[at]) for at in np.argsort(habits) if habits[at]}
+                else {memory.targets.names[at]: int(habits[at]) for at in np.argsort(habits) if habits[at]}
             )
             matchups.append(
                 {
@@ -128,6 +130,10 @@ def outline_opponent(history: History, model: Model) -> Outline:
                     "next_opening": [
                         {"id": openings[at].id, "name": openings[at].name, "probability": float(prior[at])}
                         for at in np.argsort(-prior)
+                    ],
+                    "facts": dict(zip(facts.names, memory.next_facts(facts).round(4).tolist(), strict=True)),
+                    "attacks": [
+                        {"frame": game.attack[0], "value": game.attack[1]} for game in memory.games if game.attack
                     ],
                     "soonest": soonest,
                     "played": {

@@ -1,8 +1,10 @@
 """The live aligner: a partial, growing sequence against the beginnings of known ones."""
 
+from math import inf
+
 import numpy as np
 
-from comsat.kernels import kernel
+from comsat.kernels import clip, kernel
 from comsat.storage import Array
 
 
@@ -17,16 +19,17 @@ def prefix_scores(profile: Array, gaps: Array, skips: Array, letters: Array, sta
     if profile.shape != (len(gaps), len(skips)) or letters.max(initial=0) >= len(skips):
         raise ValueError("the profile needs a row for each gap cost, and a column for each letter")
     profile, gaps, skips = (np.ascontiguousarray(array, np.float64) for array in (profile, gaps, skips))
-    return _prefix_scores(profile, gaps, skips, letters, starts)
+    scores = np.full(len(starts) - 1, -sum(gaps.tolist(), 0.0))
+    _prefix_scores(profile, gaps, skips, letters, starts, np.empty(len(gaps) + 1), scores)
+    return scores
 
 
 @kernel
-def _prefix_scores(profile: Array, gaps: Array, skips: Array, letters: Array, starts: Array) -> Array:
+def _prefix_scores(
+    profile: Array, gaps: Array, skips: Array, letters: Array, starts: Array, best: Array, scores: Array
+) -> None:
     """As in `score_matrix`, every gap is charged at the outset, and refunded by a pair."""
-    length, charged = len(gaps), 0.0
-    for gap in gaps:
-        charged -= gap
-    scores, best = np.full(len(starts) - 1, charged), np.zeros(length + 1)
+    length = len(gaps)
     for known in range(len(scores)):
         for at in range(length + 1):
             best[at] = 0.0
@@ -36,7 +39,8 @@ def _prefix_scores(profile: Array, gaps: Array, skips: Array, letters: Array, st
             corner = 0.0
             for at in range(length):
                 above = best[at + 1]
-                best[at + 1] = max(above, best[at], corner + profile[at, letter] + gaps[at] + skips[letter])
+                best[at + 1] = clip(
+                    corner + profile[at, letter] + gaps[at] + skips[letter], clip(above, best[at], inf), inf
+                )
                 corner = above
         scores[known] += best[length]
-    return scores

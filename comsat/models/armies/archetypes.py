@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import exp
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta, Struct
 
-from comsat.arrays import Stored, require, require_array
+from comsat.arrays import Stored, require, require_array, softmax
 from comsat.features.states import States
 from comsat.game.clock import MAX_FRAMES, REPORT_FRAMES, minutes_to_frames
 from comsat.game.rules import Race
 from comsat.game.tech import army_types, tech_tree
-from comsat.kernels import kernel
 from comsat.models.armies.multisets import crisp, distances
 from comsat.storage import Array
 
@@ -58,9 +56,10 @@ class Phase(Struct, dict=True):
 
     def recognise(self, states: States) -> Array:
         """(states, archetypes): each type seen counts by the membership of its last known copy."""
-        blocks = states.layout.blocks
-        return _recognise(
-            states.vectors, self._columns, blocks["seen"].start, blocks["fresh"].start, self._log_prior, self._evidence
+        seen, fresh = (states.block(name)[:, self._columns] for name in ("seen", "fresh"))
+        known = np.minimum(np.maximum(fresh, seen > 0), COPIES).astype(int)
+        return softmax(self._log_prior + self._evidence[np.arange(known.shape[1]), known].sum(1, float)).astype(
+            np.float32
         )
 
     @cached_property
@@ -80,23 +79,6 @@ class Phase(Struct, dict=True):
         """(types, copies seen, archetypes)"""
         held = np.log(self.centroids + _SURPRISE).transpose(1, 2, 0)
         return np.ascontiguousarray(_EVIDENCE_WEIGHT * np.pad(held, ((0, 0), (1, 0), (0, 0))))
-
-
-@kernel
-def _recognise(vectors: Array, columns: Array, seen_at: int, fresh_at: int, log_prior: Array, evidence: Array) -> Array:
-    chances = np.empty((len(vectors), len(log_prior)), np.float32)
-    for state in range(len(vectors)):
-        total = 0.0
-        for archetype in range(len(log_prior)):
-            score = log_prior[archetype]
-            for at, column in enumerate(columns):
-                known = max(int(vectors[state, fresh_at + column]), int(vectors[state, seen_at + column] > 0))
-                score += evidence[at, min(known, COPIES), archetype]
-            chances[state, archetype] = exp(score)
-            total += exp(score)
-        for archetype in range(len(log_prior)):
-            chances[state, archetype] /= total
-    return chances
 
 
 def unit_values(race: Race) -> Array:

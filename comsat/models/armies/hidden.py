@@ -1,7 +1,6 @@
 """How many of each unit the enemy has now."""
 
 from functools import cache
-from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +9,9 @@ from msgspec import Struct
 from comsat.arrays import Stored, require, require_array, sigmoid
 from comsat.features.layout import Layout
 from comsat.features.states import States
+from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.rules import RACES, Race, type_ids
 from comsat.game.tech import army_types, mobile_types, tech_tree
-from comsat.kernels import kernel
 from comsat.models.base_rates import look_up
 from comsat.models.network import Network
 from comsat.models.threats.readiness import READINESS_INPUTS, readiness
@@ -38,6 +37,7 @@ class UnitIndex:
             [army_types(race).index(unit) if unit in army_types(race) else -1 for unit in self.units]
         )
         self.morphs = np.isin(self.ids, _MORPHERS)
+        self.army_value = PRESSURE_VALUE[self.ids]
         self.supply = np.array([unit.supply for unit in self.units])
         self.value = np.array([unit.value for unit in self.units], float)
         # An egg does not count, so a Zerg unit is there only once it has hatched.
@@ -86,56 +86,21 @@ class ArmyModel(Struct):
 def army_inputs(states: States, race: Race, base: Array, typical: Array) -> tuple[KnownCounts, Array]:
     unit_index = unit_index_of(race)
     item_inputs = readiness(states, race, unit_index.nodes, ARMY_INPUTS - READINESS_INPUTS)
-    columns = _count_columns(states.layout, race)
-    sighted = _add_counts(
-        item_inputs,
-        states.vectors,
-        columns,
-        look_up(base, states),
-        typical,
-        unit_index.in_army,
-        unit_index.morphs,
-        unit_index.soonest,
-    )
-    return KnownCounts(*sighted), item_inputs
+    counts = np.zeros((*item_inputs.shape[:2], ARMY_INPUTS - READINESS_INPUTS), np.float32)
+    counts[..., :4] = states.vectors[:, _count_columns(states.layout, race)]
+    seen, floor, _, killed, hidden, suggested, beyond, met = counts.transpose(2, 0, 1)
+    hidden[:] = look_up(base, states) * (states.frames[:, None] >= unit_index.soonest)
+    suggested[:, unit_index.army] = typical
+    beyond[:], met[:] = np.maximum(suggested - seen, 0), seen + killed > 0
+    item_inputs[..., READINESS_INPUTS:] = np.log1p(counts) / 2
+    return KnownCounts(floor, seen - floor, hidden), item_inputs
 
 
 @cache
 def _count_columns(layout: Layout, race: Race) -> Array:
-    return unit_index_of(race).columns[:, None] + [
-        layout.blocks[name].start for name in ("seen", "fresh", "in_sight", "killed")
-    ]
-
-
-@kernel
-def _add_counts(
-    item_inputs: Array,
-    vectors: Array,
-    columns: Array,
-    usual: Array,
-    typical: Array,
-    in_army: Array,
-    morphs: Array,
-    soonest: Array,
-) -> Array:
-    sighted = np.empty((3, len(vectors), len(columns)), np.float32)
-    for state, unit in np.ndindex(usual.shape):
-        vector, at = vectors[state], columns[unit]
-        seen, fresh, in_sight, killed = vector[at[0]], vector[at[1]], vector[at[2]], vector[at[3]]
-        floor = in_sight if morphs[unit] else fresh
-        hidden = usual[state, unit] if vector[0] >= soonest[unit] else np.float32(0)
-        suggested = typical[state, in_army[unit]] if in_army[unit] >= 0 else np.float32(0)
-        sighted[0, state, unit], sighted[1, state, unit], sighted[2, state, unit] = floor, seen - floor, hidden
-        counts = (
-            seen,
-            floor,
-            in_sight,
-            killed,
-            hidden,
-            suggested,
-            max(suggested - seen, np.float32(0)),
-            np.float32(seen + killed > 0),
-        )
-        for item_input in range(len(counts)):
-            item_inputs[state, unit, READINESS_INPUTS + item_input] = log1p(counts[item_input]) / 2
-    return sighted
+    """For each type: those seen, known to be alive, in sight, and killed."""
+    index = unit_index_of(race)
+    seen, fresh, in_sight, killed = (
+        index.columns + layout.blocks[name].start for name in ("seen", "fresh", "in_sight", "killed")
+    )
+    return np.stack([seen, np.where(index.morphs, in_sight, fresh), in_sight, killed], 1)

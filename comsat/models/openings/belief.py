@@ -1,115 +1,122 @@
-"""Which opening the enemy is playing: the aligner's evidence, corrected by a network, and overruled by a plain rush."""
+"""Which opening the enemy is playing: a posterior from the aligner, corrected by a network, or else a likely rush."""
 
-from functools import lru_cache
+from collections.abc import Mapping
 from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
 
 from comsat.arrays import softmax
-from comsat.features.states import States
-from comsat.kernels import kernel
+from comsat.kernels import clip, kernel
+from comsat.models.evidence import Evidence
+from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.network import Network
 from comsat.models.openings.catalogue import Catalogue
-from comsat.models.openings.evidence import alignment_scores
-from comsat.models.openings.rush_rules import Rush, rush_in
-from comsat.models.openings.vocabulary import EARLY_POOL_ID, RUSHES, start_of
+from comsat.models.openings.scouted_order import alignment_scores
+from comsat.models.openings.vocabulary import start_of
 from comsat.storage import Array
 
-LAST_EVIDENCE_FRAME = 12_000  # what is seen later says little of the first six minutes
-BELIEF_INPUTS = 4
+LAST_EVIDENCE_FRAME = 12_000  # what is seen later says little of the first six minutes, so a history keeps this state
+BELIEF_INPUTS = 7
 _UNFAMILIAR_SCORE = -5.0  # `other` fits any evidence this well
 _MOST_RUSH_ODDS = 3.0
 _BORROWED_BUILDS = 0.02  # each opening also holds this much of the average build, so that none is ruled out
-
-
-class Evidence(NamedTuple):
-    """What the aligner makes of some states."""
-
-    log_odds: Array  # (states, openings), with the prior
-    item_inputs: Array  # (states, openings, BELIEF_FACTS)
-    unfamiliar: Array
+_LEAST_RUSH_CHANCE = 0.3  # from which a rush's fact overrules the belief
 
 
 class Belief(NamedTuple):
     chances: Array  # (states, openings)
     unfamiliar: Array
-    rushes: list[Rush | None]
 
 
-def weigh(catalogue: Catalogue, scores: Array, left_out: Array | None = None) -> Evidence:
-    """An opening is as likely as its builds fit on average. In training, `left_out` marks the game's own build."""
-    counted = np.ones(len(catalogue.labels), bool) if left_out is None else ~left_out
-    return Evidence(*_weigh(scores, counted, catalogue.labels, catalogue.prior, *_special(tuple(catalogue.ids))))
+class OpeningReader:
+    """The belief over one side's openings."""
 
+    def __init__(self, catalogue: Catalogue, known: KnownBuilds, network: Network | None) -> None:
+        self.catalogue, self.network = catalogue, network
+        rules, ids = catalogue.rules, catalogue.ids
+        bounds = np.stack([rules.bounds(table) for table in known.tables])
+        said = [rules.opening_id(each) for each in bounds]
+        is_said = np.array(said)[:, None] == ids
+        starts_so = np.array([start_of(id_) for id_ in said])[:, None] == [start_of(id_) for id_ in ids]
+        has_all = np.stack([rules.has_all_named(id_, bounds) for id_ in ids], 1)
+        # For each known build and opening: whether the rules give it that id, and whether it could be labelled so.
+        self._members = np.hstack([is_said, is_said | (starts_so & has_all)]).astype(float)
+        # The aligner sees order and not place, which is all that sets some rushes apart.
+        self._placed = np.array([id_ in rules.placed_rushes for id_ in ids])
+        self._other = ids.index(rules.other)
 
-@lru_cache(maxsize=64)
-def _special(ids: tuple[str, ...]) -> tuple[Array, int]:
-    """The rushes that differ from usual builds in place and not in order, which only rules can tell; and `other`."""
-    return np.array([id_ in RUSHES and id_ != EARLY_POOL_ID for id_ in ids]), [start_of(id_) for id_ in ids].index(
-        "other"
-    )
+    def weigh(self, evidence: Evidence, left_out: Array | None = None) -> tuple[Array, Array, Array]:
+        """The aligner's log-odds, the network's inputs, and `unfamiliar`. `left_out` marks builds in training."""
+        catalogue, count, openings = self.catalogue, len(evidence.inputs), len(self._placed)
+        scores = alignment_scores(evidence.states, catalogue.race, catalogue.beginnings)
+        counted = np.ones(len(catalogue.labels), bool) if left_out is None else ~left_out
+        log_odds, item_inputs = np.zeros((count, openings)), np.empty((count, openings, BELIEF_INPUTS), np.float32)
+        unfamiliar, shares = np.ones(count, bool), evidence.weights @ self._members
+        builds = np.bincount(catalogue.labels, counted, openings)
+        given = scores, counted, catalogue.labels, builds, catalogue.prior, self._placed, self._other, shares
+        _weigh(*given, log_odds, item_inputs, unfamiliar)
+        return log_odds, item_inputs, unfamiliar
+
+    def believe(
+        self, evidence: Evidence, prior: Array | None = None, facts: Mapping[str, Array] | None = None
+    ) -> Belief:
+        """`prior` takes the place of the catalogue's. `facts` has chances by name, for the rushes."""
+        catalogue = self.catalogue
+        log_odds, item_inputs, unfamiliar = self.weigh(evidence)
+        if self.network:
+            log_odds += self.network.predict(evidence.inputs, item_inputs)[..., 0]
+        if prior is not None:
+            log_odds += np.log(prior / catalogue.prior)
+        chances, scouted = softmax(log_odds), evidence.states.column("scouted") > 0
+        chances[~scouted] = catalogue.prior if prior is None else prior
+        for rush in reversed(catalogue.rules.rushes):
+            if facts and rush.fact in facts and rush.opening in catalogue.ids:
+                at, chance = catalogue.ids.index(rush.opening), facts[rush.fact]
+                for state in np.flatnonzero(scouted & (chance > np.maximum(chances[:, at], _LEAST_RUSH_CHANCE))):
+                    chances[state] *= (1 - chance[state]) / (1 - chances[state, at])
+                    chances[state, at], unfamiliar[state] = chance[state], False
+        return Belief(chances, unfamiliar)
 
 
 @kernel
 def _weigh(
-    scores: Array, counted: Array, labels: Array, prior: Array, placed: Array, other: int
-) -> tuple[Array, Array, Array]:
-    log_odds, item_inputs = (
-        np.empty((len(scores), len(prior))),
-        np.empty((len(scores), len(prior), BELIEF_INPUTS), np.float32),
-    )
-    unfamiliar = np.ones(len(scores), np.bool_)
+    scores: Array,
+    counted: Array,
+    labels: Array,
+    builds: Array,
+    prior: Array,
+    placed: Array,
+    other: int,
+    shares: Array,
+    log_odds: Array,
+    item_inputs: Array,
+    unfamiliar: Array,
+) -> None:
+    """An opening's likelihood is the mean fit of its builds. It is summed up in `log_odds`."""
     for state in range(len(scores)):
-        likelihood, builds, average = np.zeros(len(prior)), np.zeros(len(prior)), 0.0
+        average = usual = total = 0.0
         for build in range(len(labels)):
             if counted[build]:
-                fit = exp(max(scores[state, build], -60))
-                likelihood[labels[build]] += fit
-                builds[labels[build]] += 1
+                fit = exp(clip(scores[state, build], -60.0, 60.0))
+                log_odds[state, labels[build]] += fit
                 average += fit / len(labels)
                 unfamiliar[state] &= scores[state, build] < _UNFAMILIAR_SCORE
-        usual = total = 0.0
         for at in range(len(prior)):
-            likelihood[at] = (likelihood[at] + _BORROWED_BUILDS * average) / (builds[at] + _BORROWED_BUILDS) + 1e-30
-            likelihood[at] += exp(_UNFAMILIAR_SCORE) * (at == other)
-            usual += likelihood[at] * prior[at] * (not placed[at])
+            fit = (log_odds[state, at] + _BORROWED_BUILDS * average) / (builds[at] + _BORROWED_BUILDS) + 1e-30
+            log_odds[state, at] = fit + exp(_UNFAMILIAR_SCORE) * (at == other)
+            usual += log_odds[state, at] * prior[at] * (not placed[at])
         for at in range(len(prior)):
-            likelihood[at] = min(likelihood[at], _MOST_RUSH_ODDS * usual) if placed[at] else likelihood[at]
-            total += prior[at] * likelihood[at]
+            if placed[at]:
+                log_odds[state, at] = clip(log_odds[state, at], 0.0, _MOST_RUSH_ODDS * usual)
+            total += prior[at] * log_odds[state, at]
         for at in range(len(prior)):
-            chance, out = prior[at] * likelihood[at] / total, item_inputs[state, at]
-            log_odds[state, at] = log(prior[at] * likelihood[at])
-            out[0], out[1], out[2], out[3] = (
-                log(chance + 0.003) / 3,
-                chance,
-                log(prior[at]) / 3,
-                log(likelihood[at] + 1e-4) / 5,
-            )
-    return log_odds, item_inputs, unfamiliar
-
-
-def believe(
-    catalogue: Catalogue,
-    network: Network | None,
-    states: States,
-    inputs: Array,
-    prior: Array | None = None,
-    aligner: bool = True,
-) -> Belief:
-    """`prior` takes the place of the catalogue's. Without `aligner`, every known build fits alike."""
-    known = catalogue.beginnings
-    scores = alignment_scores(states, catalogue.race, known) if aligner else np.zeros((len(inputs), len(known)))
-    log_odds, item_inputs, unfamiliar = weigh(catalogue, scores)
-    if network:
-        log_odds = log_odds + network.predict(inputs, item_inputs)[..., 0]
-    if prior is not None:
-        log_odds = log_odds + np.log(prior / catalogue.prior)
-    chances = softmax(log_odds)
-    chances[states.column("scouted") == 0] = catalogue.prior if prior is None else prior
-    rushes = [rush_in(states, index, catalogue.race) for index in range(len(chances))]
-    for row, rush in zip(chances, rushes, strict=True):
-        if rush:
-            row *= 1 - rush.chance
-            row[catalogue.ids.index(rush.opening)] += rush.chance
-    return Belief(chances, unfamiliar & [rush is None for rush in rushes], rushes)
+            fit = log_odds[state, at]
+            log_odds[state, at] = log(prior[at] * fit)
+            item_inputs[state, at, 0] = log(prior[at] * fit / total + 0.003) / 3
+            item_inputs[state, at, 1] = prior[at] * fit / total
+            item_inputs[state, at, 2] = log(prior[at]) / 3
+            item_inputs[state, at, 3] = log(fit + 1e-4) / 5
+            item_inputs[state, at, 4] = log(shares[state, at] + 0.003) / 3
+            item_inputs[state, at, 5] = shares[state, at]
+            item_inputs[state, at, 6] = log(shares[state, len(prior) + at] + 0.003) / 3

@@ -12,9 +12,10 @@ from comsat.game.rules import UNITS, Race
 from comsat.game.summary import PlayerSummary
 from comsat.models.clustering import Linkage
 from comsat.models.openings.recipes import LONGEST_SEQUENCE, RecipeName, recipe_of
+from comsat.models.openings.rules import OpeningRules
 from comsat.models.openings.sequences import Sequences
 from comsat.models.openings.symbols import alphabet_of
-from comsat.models.openings.vocabulary import RUSHES, other_id, rush_ids, rush_of, start_of
+from comsat.models.openings.vocabulary import describe_whole_game, start_of
 from comsat.storage import Array
 
 LEAST_SIMILARITY = 0.1  # to any opening, below which a build is `other`
@@ -48,26 +49,27 @@ class Opening(Struct):
 
 
 class Catalogue(Struct, dict=True):
-    """`spellings`, `beginnings` and `labels` hold the known builds: all, or a sample of a large corpus."""
+    """`sequences`, `beginnings` and `labels` hold the known builds: all, or a sample of a large corpus."""
 
     race: Race
     recipe: RecipeName
+    rules: OpeningRules
     borrowed: bool  # the matchup had too few games, so these are the race's openings in all matchups
     openings: list[Opening]
-    spellings: Sequences  # as the recipe spells them
+    sequences: Sequences  # as the recipe encodes them
     beginnings: Sequences  # in the opening's alphabet
     labels: Stored  # indices of `openings`
     cpcc: dict[Linkage, float | None]
     tree: Stored  # SciPy's linkage matrix over the first known builds, which are the side's own and no rush
 
     def __post_init__(self) -> None:
-        require({other_id(self.race), *rush_ids(self.race)} <= set(self.ids), "the rushes and `other` must be openings")
-        require_array(self.labels, np.int64, len(self.spellings))
+        require(self.rules.race == self.race and self.rules.other in self.ids, "`other` must be an opening")
+        require_array(self.labels, np.int64, len(self.sequences))
         require_array(self.tree, np.float64, None, 4)
         require(len(self.beginnings) == len(self.labels) > len(self.tree), "the known builds do not add up")
-        require(np.diff(self.spellings.starts).max() <= LONGEST_SEQUENCE, "a known build is too long")
+        require(np.diff(self.sequences.starts).max() <= LONGEST_SEQUENCE, "a known build is too long")
         require_indices(self.labels, len(self.openings))
-        require_indices(self.spellings.letters, len(recipe_of(self.recipe, self.race).substitution))
+        require_indices(self.sequences.letters, len(recipe_of(self.recipe, self.race).substitution))
         require_indices(self.beginnings.letters, len(alphabet_of(self.race).substitution))
 
     @cached_property
@@ -80,25 +82,32 @@ class Catalogue(Struct, dict=True):
         return prior / prior.sum()
 
     def label(self, players: Sequence[PlayerSummary]) -> list[int]:
-        """Each build's opening in hindsight: a rush, else the opening that says what it does, else the nearest."""
+        """Each build's opening in hindsight: the one that the rules name, else the nearest that says nothing untrue."""
         recipe, ids = recipe_of(self.recipe, self.race), self.ids
-        said = [
-            rush_of(self.race, player.build or [], player.start, player.worker_rush)
-            or recipe.describe(self.race, player.build or [])
-            for player in players
-        ]
+        bounds = [self.rules.bounds_of(player) for player in players]
+        said = [describe(self.rules, self.recipe, *pair) for pair in zip(players, bounds, strict=True)]
         unnamed = [at for at, id_ in enumerate(said) if id_ not in ids]
         similarity = (
-            recipe.similarity([recipe.encode(players[at]) for at in unnamed], self.spellings.split()) if unnamed else ()
+            recipe.similarity([recipe.encode(players[at]) for at in unnamed], self.sequences.split()) if unnamed else ()
         )
-        nearest = {at: self._nearest(row, start_of(said[at])) for at, row in zip(unnamed, similarity, strict=True)}
+        nearest = {at: self._nearest(row, said[at], bounds[at]) for at, row in zip(unnamed, similarity, strict=True)}
         return [nearest[at] if at in nearest else ids.index(id_) for at, id_ in enumerate(said)]
 
-    def _nearest(self, similarity: Array, start: str) -> int:
-        """Only of the openings that start the same way: any other id would say what is not so."""
-        kin = np.array([start_of(id_) == start and id_ not in RUSHES for id_ in self.ids])[self.labels]
+    def _nearest(self, similarity: Array, said: str, bounds: Array) -> int:
+        """Only of the openings that start the same way, and name no building that it lacks."""
+        fits = [
+            start_of(id_) == start_of(said) and (self.recipe != "openings" or self.rules.has_all_named(id_, bounds))
+            for id_ in self.ids
+        ]
+        kin = np.array(fits)[self.labels]
         alike = similarity * kin
         if alike.max() < LEAST_SIMILARITY:
-            return self.ids.index(other_id(self.race))
+            return self.ids.index(self.rules.other)
         neighbours = np.argsort(-alike, kind="stable")[:_NEIGHBOURS]
         return int(np.bincount(self.labels[neighbours], kin[neighbours] / (1 + 1e-6 - alike[neighbours])).argmax())
+
+
+def describe(rules: OpeningRules, recipe: RecipeName, player: PlayerSummary, bounds: Array | None = None) -> str:
+    """The id that says what one build does. A cluster takes the commonest among its members."""
+    id_ = rules.opening_id(rules.bounds_of(player) if bounds is None else bounds)
+    return id_ if recipe == "openings" or id_ in rules.rush_ids else describe_whole_game(rules.race, player.build or [])

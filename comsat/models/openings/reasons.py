@@ -5,13 +5,13 @@ from functools import cache
 from comsat.features.states import States
 from comsat.game.clock import OPENING_FRAMES, clock
 from comsat.game.rules import DEPOTS, UNITS, Race
-from comsat.models.openings.rush_rules import Rush
 from comsat.models.openings.symbols import alphabet_of
 
 NOTHING_SCOUTED = "nothing scouted yet"
 _EXACT_FRAMES = 360
 _MOST_CLUES = 6
 _NATURAL_FRAMES = 2400  # before this, an empty natural says nothing
+_IDLE_FRAMES = 3600
 _ORDINALS = ("", "second ", "third ", "fourth ")
 
 
@@ -26,8 +26,14 @@ def _labels(race: Race) -> dict[str, str]:
     }
 
 
-def reason_for(states: States, race: Race, rush: Rush | None, unfamiliar: bool) -> str:
-    """Of the first state."""
+def built_nothing(states: States, race: Race) -> bool:
+    """Whether most of their main was searched, late enough for any build to show, and held only the first depot."""
+    searched = states.column("looked.main_most").item() >= _IDLE_FRAMES
+    return searched and 0 < states.column("seen_building_value").item() <= UNITS[DEPOTS[race]].value
+
+
+def reason_for(states: States, race: Race, rush: str | None, unfamiliar: bool) -> str:
+    """Of the first state. `rush` is the reason for one."""
     vector, at = states.vectors[0].tolist(), states.layout.at
     if not vector[at["scouted"]]:
         return NOTHING_SCOUTED
@@ -47,5 +53,7 @@ def reason_for(states: States, race: Race, rush: Rush | None, unfamiliar: bool) 
         parts.append(f"a {UNITS[DEPOTS[race]].label} in our base")
     if frame := vector[at["gas_steal"]]:
         parts.append(f"our gas stolen at {clock(frame)}")
+    if built_nothing(states, race):
+        parts.insert(0, "no buildings in their main")
     parts = parts or ["nothing seen that tells the opening"]
-    return "; ".join([*parts, *([rush.reason] if rush else []), *(["unlike any known build"] if unfamiliar else [])])
+    return "; ".join([*parts, *([rush] if rush else []), *(["unlike any known build"] if unfamiliar else [])])

@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 
-from comsat.game.builds import Step
 from comsat.game.rules import RESEARCH, UNITS, Race
 from comsat.game.summary import PlayerSummary
 from comsat.game.tech import tech_tree
@@ -15,7 +14,6 @@ from comsat.models.alignment import similarity_matrix
 from comsat.models.clustering import Linkage
 from comsat.models.ontology import GAP, Item, substitution_matrix
 from comsat.models.openings.symbols import alphabet_of
-from comsat.models.openings.vocabulary import describe, describe_whole_game
 from comsat.storage import Array
 
 RecipeName = Literal["openings", "whole_game"]
@@ -25,7 +23,6 @@ LONGEST_SEQUENCE = 1500
 @dataclass(frozen=True)
 class Recipe:
     encode: Callable[[PlayerSummary], Array]
-    describe: Callable[[Race, Sequence[Step]], str]
     substitution: Array
     linkage: Linkage
 
@@ -39,7 +36,7 @@ class Recipe:
 def recipe_of(name: RecipeName, race: Race) -> Recipe:
     if name == "openings":
         alphabet = alphabet_of(race)
-        return Recipe(lambda player: alphabet.encode(player.build or []), describe, alphabet.substitution, "ward")
+        return Recipe(lambda player: alphabet.encode(player.build or []), alphabet.substitution, "ward")
     items: list[Item] = [UNITS[id_] for id_ in tech_tree(race).types]
     items += [item for item in RESEARCH.values() if item.race == race and item.level == 1]
     letters = {item.name: letter for letter, item in enumerate(items)}
@@ -49,7 +46,7 @@ def recipe_of(name: RecipeName, race: Race) -> Recipe:
         started += [(frame, item.name) for frame, item in player.research]
         return np.array([letters[name] for _, name in sorted(started) if name in letters][:LONGEST_SEQUENCE], np.uint8)
 
-    return Recipe(encode, describe_whole_game, substitution_matrix(items), "average")
+    return Recipe(encode, substitution_matrix(items), "average")
 
 
 def _distinct(sequences: Sequence[Array]) -> tuple[list[Array], Array]:

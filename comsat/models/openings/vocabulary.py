@@ -1,4 +1,4 @@
-"""The words that opening ids are made of: `RACE.START.PLAN`.
+"""The words that opening ids are made of, `RACE.START.PLAN`, and what each says of the first six minutes.
 
 Bots and stored files rely on an id, so a word never changes its meaning, and words are only added.
 """
@@ -6,190 +6,126 @@ Bots and stored files rely on an id, so a word never changes its meaning, and wo
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from math import inf
 
 from comsat.game.builds import Step
-from comsat.game.clock import OPENING_FRAMES, minutes_to_frames
-from comsat.game.header import Point
-from comsat.game.rules import RACES, UNITS, WORKERS, Race, UnitType, type_id
-from comsat.game.rushes import (
-    CANNON,
-    EARLY_POOL_FRAMES,
-    POOL,
-    PROXY_FRAMES,
-    PROXY_PIXELS,
-    PROXY_PRODUCTION_FRAMES,
-    RUSH_PRODUCTION,
-)
+from comsat.game.clock import minutes_to_frames
+from comsat.game.facts.files import bundled_facts
+from comsat.game.rules import RACES, UNITS, WORKERS, Race, UnitType
 from comsat.game.tech import mobile_types
+from comsat.models.openings.rules import OpeningRules, Rush, Word
 
-STARTS: dict[str, dict[str, str]] = {
-    "P": {
-        "nexus": "Nexus first",
-        "forge": "Forge expand",
-        "cannon": "Cannons, then expand",
-        "gate": "Gateway expand",
-        "two_gate": "Two-gate",
-        "core": "One-gate core",
-    },
-    "T": {
-        "center": "Command center first",
-        "barracks": "One-barracks",
-        "two_barracks": "Two-barracks",
-        "factory": "Factory",
-    },
-    "Z": {"pool": "Pool first", "hatch": "Hatchery first"},
+_ONE_BASE = ".core", ".two_gate"
+_PROTOSS_TECH = "before any citadel, robo or stargate"
+_INFANTRY = ".center", ".barracks", ".two_barracks"
+_EXPANDED = "second command center before any academy or factory"
+_WORDS: dict[Race, list[list[Word]]] = {
+    "Protoss": [
+        [
+            Word(".nexus", "Nexus first", "second nexus before any forge or gateway"),
+            Word(".cannon", "Cannons first", "forge before any gateway, and a cannon before second nexus"),
+            Word(".forge", "Forge expand", "forge before any gateway, and second nexus"),
+            Word(".gate", "Gateway expand", "a gateway, and second nexus before second gateway or core"),
+            Word(".two_gate", "Two-gate", "second gateway before any core"),
+            Word(".core", "One-gate core", "a core"),
+        ],
+        [
+            Word(".fast_expand", "fast expand", f"second nexus before frame 5850, {_PROTOSS_TECH}", _ONE_BASE),
+            Word(".expand", "expand", f"second nexus {_PROTOSS_TECH}", _ONE_BASE),
+            Word(".dark_templar", "dark templar", "citadel before any robo or stargate, and templar archives"),
+            Word(".citadel", "citadel", "citadel before any robo or stargate"),
+            Word(".reaver", "reaver", "robo before any stargate, and support bay before any observatory"),
+            Word(".observer", "robotics", "robo before any stargate"),
+            Word(".stargate", "stargate", "a stargate"),
+            Word(".gates", "gateway units", "a gateway"),
+        ],
+    ],
+    "Terran": [
+        [
+            Word(".center", "Command center first", "second command center before any barracks"),
+            Word(".two_barracks", "Two-barracks", "second barracks before second command center, academy or factory"),
+            Word(".factory", "Factory", "factory before second command center or academy"),
+            Word(".barracks", "One-barracks", "a barracks"),
+        ],
+        [
+            Word(
+                ".fast_expand",
+                "fast expand",
+                "second command center before frame 5850, before second factory or starport",
+                (".factory",),
+            ),
+            Word(".expand", "expand", "second command center before second factory or starport", (".factory",)),
+            Word(".two_factory", "second factory", "second factory before any starport", (".factory",)),
+            Word(".starport", "starport", "a starport", (".factory",)),
+            Word(
+                ".expand_academy", "expand into academy", f"{_EXPANDED}, and academy before any factory", (".barracks",)
+            ),
+            Word(".expand_factory", "expand into factory", f"{_EXPANDED}, and a factory", (".barracks",)),
+            Word(".expand", "expand", _EXPANDED, (".barracks", ".two_barracks")),
+            Word(".academy", "academy", "academy before any factory", _INFANTRY),
+            Word(".factory", "factory", "a factory"),
+            Word(".marines", "marines", "a barracks", _INFANTRY),
+        ],
+    ],
+    "Zerg": [
+        [
+            Word(".pool", "Pool first", "pool before second hatchery"),
+            Word(".hatch", "Hatchery first", "second hatchery"),
+        ],
+        [
+            Word(".three_hatch", "three-hatch", "third hatchery before any lair or den"),
+            Word(".two_hatch", "two-hatch", "second hatchery before any lair or den"),
+            Word(".one_hatch", "one-hatch", "a pool"),
+        ],
+        [
+            Word("_muta", "muta", "lair before any den, and spire before any den"),
+            Word("_lurker", "lurker", "lair before any den, and a den"),
+            Word("_lair", "lair", "lair before any den"),
+            Word("_hydra", "hydra", "a den"),
+            Word("_ling", "zerglings", "a pool"),
+        ],
+    ],
 }
-PLANS: dict[str, dict[str, str]] = {
-    "P": {
-        "fast_expand": "fast expand",
-        "expand": "expand",
-        "dark_templar": "dark templar",
-        "citadel": "citadel",
-        "reaver": "reaver",
-        "observer": "observers",
-        "stargate": "stargate",
-        "gates": "gateway units",
-    },
-    "T": {
-        "fast_expand": "fast expand",
-        "expand": "expand",
-        "two_factory": "second factory",
-        "starport": "starport",
-        "academy": "academy",
-        "expand_academy": "expand into academy",
-        "expand_factory": "expand into factory",
-        "factory": "factory",
-        "marines": "marines",
-    },
-    "Z": {
-        f"{number}_hatch_{tech}": f"{number}-hatch {words}"
-        for number in ("one", "two", "three")
-        for tech, words in {
-            "muta": "muta",
-            "lurker": "lurker",
-            "hydra": "hydra",
-            "lair": "lair",
-            "ling": "zerglings",
-        }.items()
-    },
-}
+# Each rush's name, and the bundled fact that makes a build that rush. The first that is true holds.
 RUSHES = {
-    "P.worker.rush": "Probe rush",
-    "P.proxy.gates": "Proxy gateways",
-    "P.forge.cannon_rush": "Cannon rush",
-    "T.worker.rush": "SCV rush",
-    "T.proxy.barracks": "Proxy barracks",
-    "Z.worker.rush": "Drone rush",
-    "Z.early_pool.rush": "4- or 5-pool",
+    "P.worker.rush": ("Probe rush", "worker_rush"),
+    "P.proxy.gates": ("Proxy gateways", "proxy_gateways"),
+    "P.forge.cannon_rush": ("Cannon rush", "cannon_rush"),
+    "T.worker.rush": ("SCV rush", "worker_rush"),
+    "T.proxy.barracks": ("Proxy barracks", "proxy_barracks"),
+    "Z.worker.rush": ("Drone rush", "worker_rush"),
+    "Z.early_pool.rush": ("4- or 5-pool", "five_pool"),
 }
-EARLY_POOL_ID = "Z.early_pool.rush"
-PROXY_IDS = {"Protoss": "P.proxy.gates", "Terran": "T.proxy.barracks"}
 # Erickson's whole-game clusters are named by the frame before which the game ends, and by its main unit.
 LENGTHS = {"short_game": minutes_to_frames(10), "medium_game": minutes_to_frames(20), "long_game": inf}
 
-_FAST_EXPAND_FRAMES = 5850
+
+@cache
+def rules_of(race: Race) -> OpeningRules:
+    """Today's rules, for a new model."""
+    texts = {fact.name: fact.text for fact in bundled_facts()}
+    rushes = [Rush(id_, fact, texts[fact]) for id_, (_, fact) in RUSHES.items() if id_[0] == race[0]]
+    return OpeningRules(race, _WORDS[race], rushes)
 
 
 def other_id(race: Race) -> str:
-    return f"{race[0]}.other"
+    return rules_of(race).other
 
 
 def start_of(opening: str) -> str:
     return opening.split(".")[1]
 
 
-def rush_ids(race: Race) -> list[str]:
-    return [id_ for id_ in RUSHES if id_[0] == race[0]]
-
-
 def name_of(opening: str) -> str:
-    """The name for display. Raises KeyError for an id that is not made of these words."""
-    race, *words = opening.split(".")
-    if opening in RUSHES:
-        return RUSHES[opening]
-    if race in STARTS and words == ["other"]:
-        return "Something else"
-    if len(words) != 2:
-        raise KeyError(opening)
-    if words[0] in LENGTHS:
-        return f"{words[0].capitalize()}, mostly {words[1]}".replace("_", " ")
-    start, plan = STARTS[race][words[0]], PLANS[race][words[1]]
-    if words[0] == words[1]:
-        return f"One {plan}"
-    joint = ", " if race == "Z" or "expand" in plan else " into "
-    return start + joint + plan
+    """The name for display. An id that is not made of today's words is its own name."""
+    return _names().get(opening, opening)
 
 
-class _Times:
-    """When each building was started in the opening: `times("Gateway", 2)` for the second, or infinity."""
-
-    def __init__(self, build: Sequence[Step]) -> None:
-        self._frames: dict[int, list[int]] = {}
-        for step in build:
-            if step.frame < OPENING_FRAMES:
-                self._frames.setdefault(step.type, []).append(step.frame)
-
-    def __call__(self, name: str, copy: int = 1) -> float:
-        frames = self._frames.get(type_id(name), ())
-        return frames[copy - 1] if len(frames) >= copy else inf
-
-
-def _first(otherwise: str, **frames: float) -> str:
-    word = min(frames, key=lambda key: frames[key])
-    return word if frames[word] < inf else otherwise
-
-
-def _protoss(times: _Times) -> tuple[str, str]:
-    nexus, core = times("Nexus"), times("Cybernetics_Core")
-    start = _first("core", nexus=nexus, forge=times("Forge"), core=times("Gateway"))
-    if start == "core":
-        start = _first("core", gate=nexus, two_gate=times("Gateway", 2), core=core)
-    elif start == "forge" and times("Photon_Cannon") < nexus:
-        start = "cannon"
-    one_base = start in ("core", "two_gate")
-    plan = _first(
-        "gates",
-        expand=nexus if one_base else inf,
-        citadel=times("Citadel_of_Adun"),
-        observer=times("Robotics_Facility"),
-        stargate=times("Stargate"),
-    )
-    if plan == "expand" and nexus < _FAST_EXPAND_FRAMES:
-        return start, "fast_expand"
-    if plan == "citadel" and times("Templar_Archives") < inf:
-        return start, "dark_templar"
-    return start, "reaver" if plan == "observer" and times("Robotics_Support_Bay") < times("Observatory") else plan
-
-
-def _terran(times: _Times) -> tuple[str, str]:
-    center, factory, academy = times("Command_Center"), times("Factory"), times("Academy")
-    if center < times("Barracks"):
-        return "center", _first("marines", academy=academy, factory=factory)
-    start = _first("barracks", barracks=min(center, academy), two_barracks=times("Barracks", 2), factory=factory)
-    if start == "factory":
-        plan = _first("factory", expand=center, two_factory=times("Factory", 2), starport=times("Starport"))
-        return start, "fast_expand" if plan == "expand" and center < _FAST_EXPAND_FRAMES else plan
-    plan = _first("marines", expand=center, academy=academy, factory=factory)
-    if plan == "expand" and start == "barracks":
-        return start, _first("expand", expand_academy=academy, expand_factory=factory)
-    return start, plan
-
-
-def _zerg(times: _Times) -> tuple[str, str]:
-    lair, den = times("Lair"), times("Hydralisk_Den")
-    hatcheries = sum(times("Hatchery", copy) < min(lair, den) for copy in (1, 2))
-    tech = _first("ling", lair=lair, hydra=den)
-    if tech == "lair":
-        tech = _first("lair", muta=times("Spire"), lurker=den)
-    start = _first("pool", pool=times("Spawning_Pool"), hatch=times("Hatchery"))
-    return start, f"{('one', 'two', 'three')[hatcheries]}_hatch_{tech}"
-
-
-def describe(race: Race, build: Sequence[Step]) -> str:
-    """The id that says what one build does. A cluster takes the commonest among its members."""
-    start, plan = {"Protoss": _protoss, "Terran": _terran, "Zerg": _zerg}[race](_Times(build))
-    return f"{race[0]}.{start}.{plan}"
+@cache
+def all_ids() -> tuple[str, ...]:
+    """Every id that the words can make, whether or not a model has that opening."""
+    return tuple(_names())
 
 
 def describe_whole_game(race: Race, build: Sequence[Step]) -> str:
@@ -202,29 +138,21 @@ def describe_whole_game(race: Race, build: Sequence[Step]) -> str:
     return _whole_game_id(race, length, main_unit)
 
 
-def rush_of(race: Race, build: Sequence[Step], home: Point | None, worker_rush: bool) -> str | None:
-    """The rush that a build is, in hindsight, if any."""
-    if worker_rush:
-        return f"{race[0]}.worker.rush"
-    for step in build:
-        if step.frame > PROXY_FRAMES:
-            break
-        if step.type == POOL and step.frame <= EARLY_POOL_FRAMES:
-            return EARLY_POOL_ID
-        if home and step.x >= 0 and abs(complex(step.x, step.y) - complex(*home)) > PROXY_PIXELS:
-            if step.type == CANNON:
-                return "P.forge.cannon_rush"
-            if step.type in RUSH_PRODUCTION and step.frame <= PROXY_PRODUCTION_FRAMES:
-                return PROXY_IDS.get(race)
-    return None
-
-
 @cache
-def all_ids() -> tuple[str, ...]:
-    """Every id that the words can make, whether or not a model has that opening."""
-    usual = [f"{race}.{start}.{plan}" for race in STARTS for start in STARTS[race] for plan in PLANS[race]]
-    whole = [_whole_game_id(race, length, unit) for race in RACES for length in LENGTHS for unit in mobile_types(race)]
-    return (*usual, *RUSHES, *map(other_id, RACES), *whole)
+def _names() -> dict[str, str]:
+    names = {}
+    for race in RACES:
+        for start, *rest in product(*_WORDS[race]):
+            plan = " ".join(word.name for word in rest)
+            joint = ", " if race == "Zerg" or "expand" in plan else " into "
+            name = f"One {plan}" if start.text == rest[0].text else start.name + joint + plan
+            names[race[0] + start.text + "".join(word.text for word in rest)] = name
+    names |= {id_: name for id_, (name, _) in RUSHES.items()} | {other_id(race): "Something else" for race in RACES}
+    for race, length in product(RACES, LENGTHS):
+        for unit in mobile_types(race):
+            name = f"{length.capitalize().replace('_', ' ')}, mostly {unit.label.lower()}"
+            names[_whole_game_id(race, length, unit)] = name
+    return names
 
 
 def _whole_game_id(race: Race, length: str, main_unit: UnitType) -> str:

@@ -4,7 +4,7 @@ from math import exp
 
 import numpy as np
 
-from comsat.kernels import kernel
+from comsat.kernels import clip, kernel
 from comsat.storage import Array
 
 GRID = 120  # point k of a curve is frame k * GRID
@@ -17,26 +17,30 @@ NEVER = -1
 _SIGHTING_LAG = 1500.0
 
 
-@kernel
 def arrival_curves(now: int, hazards: Array, density: Array, lows: Array, highs: Array) -> Array:
     """A curve for each target, which is finished after `lows`, and surely by `highs` where that is not 0.
 
     `hazards[target, span]` is the chance of that span if it was none before. Within a span, the chance follows
     `density`, the training games' own, whose last point stands for all later ones.
     """
-    points = (now + EDGES[-1]) // GRID + 1
-    curves = np.zeros((len(hazards), points))
+    curves = np.zeros((len(hazards), (now + EDGES[-1]) // GRID + 1))
+    _fill_curves(now, hazards, density, lows, highs, curves)
+    return curves
+
+
+@kernel
+def _fill_curves(now: int, hazards: Array, density: Array, lows: Array, highs: Array, curves: Array) -> None:
+    points, last = curves.shape[1], density.shape[1] - 1
     for target in range(len(hazards)):
-        curve, shape, last = curves[target], density[target], density.shape[1] - 1
-        first = min(int(lows[target]) // GRID + 1, points - 1)
+        first = clip(int(lows[target]) // GRID + 1, 0, points - 1)
         if highs[target] > 0:
-            end = min(max((int(highs[target]) + GRID - 1) // GRID, 1), points - 1)
-            first, total = min(max(first, end - 120), end), 0.0
+            end = clip((int(highs[target]) + GRID - 1) // GRID, 1, points - 1)
+            first, total = clip(first, end - 120, end), 0.0
             for point in range(first, end + 1):
-                total += shape[min(point, last)] * exp((point - end) * GRID / _SIGHTING_LAG)
-                curve[point] = total
+                total += density[target, clip(point, 0, last)] * exp((point - end) * GRID / _SIGHTING_LAG)
+                curves[target, point] = total
             for point in range(first, points):
-                curve[point] = curve[point] / total if point <= end else 1.0
+                curves[target, point] = curves[target, point] / total if point <= end else 1.0
             continue
         reached = 0.0
         for span in range(len(EDGES)):
@@ -45,37 +49,41 @@ def arrival_curves(now: int, hazards: Array, density: Array, lows: Array, highs:
                 continue
             total = 0.0
             for point in range(first, end + 1):
-                total += shape[min(point, last)]
+                total += density[target, clip(point, 0, last)]
             share = (1 - reached) * hazards[target, span] / total
             for point in range(first, end + 1):
-                reached += share * shape[min(point, last)]
-                curve[point] = reached
+                reached += share * density[target, clip(point, 0, last)]
+                curves[target, point] = reached
             first = end + 1
-    return curves
+
+
+def danger_curves(curves: Array, danger_table: Array) -> Array:
+    """The deadlines' and needs' curves. Dangers are taken as independent, and the parts of one as going together."""
+    safe = np.ones((4, curves.shape[1]))
+    _multiply_out(curves, danger_table, safe)
+    return 1 - safe
 
 
 @kernel
-def danger_curves(curves: Array, dangers: Array) -> Array:
-    """The two deadlines' curves. Dangers are taken as independent, and the parts of one as going together."""
-    safe = np.ones((2, curves.shape[1]))
+def _multiply_out(curves: Array, dangers: Array, safe: Array) -> None:
     for danger in range(len(dangers)):
-        deadline, one, other = dangers[danger, 0], dangers[danger, 1], dangers[danger, 2]
         for point in range(curves.shape[1]):
-            safe[deadline, point] *= 1 - min(curves[one, point], curves[other, point])
-    for deadline in range(2):
-        for point in range(curves.shape[1]):
-            safe[deadline, point] = 1 - safe[deadline, point]
-    return safe
+            one, other = curves[dangers[danger, 1], point], curves[dangers[danger, 2], point]
+            safe[dangers[danger, 0], point] *= 1 - (one if one < other else other)
 
 
-@kernel
 def quantiles(curves: Array, level: float) -> Array:
     """The frame at which each curve reaches `level`, or NEVER."""
     frames = np.full(len(curves), NEVER)
+    _find_quantiles(curves, level, frames)
+    return frames
+
+
+@kernel
+def _find_quantiles(curves: Array, level: float, frames: Array) -> None:
     for at in range(len(curves)):
         for point in range(1, curves.shape[1]):
             if curves[at, point] >= level:
                 before = curves[at, point - 1]
                 frames[at] = int((point - 1 + (level - before) / (curves[at, point] - before)) * GRID)
                 break
-    return frames

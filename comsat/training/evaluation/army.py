@@ -19,7 +19,7 @@ from comsat.training.threats import has_threat_labels
 
 def score_army(fold: Fold, scores: Scores) -> None:
     for race in RACES:
-        seats = [seat for seat in seats_of(fold.test, enemy=race) if seat.has_truth]
+        seats = [seat for seat in fold.seats(enemy=race) if seat.has_truth]
         if not seats or not fold.learned(lambda model, race: model.hidden[race].army, race):
             continue
         hidden, unit_index = fold.model.hidden[race], unit_index_of(race)

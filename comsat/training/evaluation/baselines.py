@@ -16,7 +16,7 @@ from comsat.game.rules import UNITS, Race
 from comsat.models.armies.hidden import ArmyModel, unit_index_of
 from comsat.models.base_rates import look_up
 from comsat.models.inputs import Inputs
-from comsat.models.openings.vocabulary import describe
+from comsat.models.openings.vocabulary import rules_of
 from comsat.storage import Array
 from comsat.training.army import true_counts
 from comsat.training.players import PlayerExamples, every_nth_report
@@ -32,7 +32,7 @@ _TYPE_IDS = {unit.name: unit.id for unit in UNITS.values()}
 def fit_win_baseline(seats: Sequence[PlayerExamples], view: View, inputs: Inputs) -> Predictor:
     """Log-odds of a win, from one logistic regression for all matchups and times."""
     examples = examples_of(seats, Design(view, inputs, [], np.eye(len(inputs))))
-    rows = _standardiser(examples.values, 1e-3)
+    rows = standardiser(examples.values, 1e-3)
     weights = fit_logistic(rows(examples.values), examples.won, examples.weights, _WIN_PENALTY[view])
     return lambda states: rows(inputs.of(states)) @ weights
 
@@ -45,7 +45,7 @@ def fit_opening_baseline(
     Beside the inputs it is told what a hand-written recogniser would say: the id that the rules give what was scouted.
     """
     said = sorted({_scouted_id(states, race) for states in examples})
-    standard = _standardiser(np.concatenate([inputs.of(states) for states in examples]), 0.2)
+    standard = standardiser(np.concatenate([inputs.of(states) for states in examples]), 0.2)
 
     def row(states: States) -> Array:
         return np.append(standard(inputs.of(states)), _RULES_WEIGHT * (np.array(said) == _scouted_id(states, race)))
@@ -72,7 +72,7 @@ def fit_army_baseline(seats: Sequence[PlayerExamples], model: ArmyModel, inputs:
     examples = [(seat.states.take(at), true_counts(seat)[at]) for seat, at in zip(seats, reports, strict=True)]
     values = np.concatenate([inputs.of(states) for states, _ in examples])
     errors = np.concatenate([truth - usual_army(states, model) for states, truth in examples])
-    standard = _standardiser(values, 0.2)
+    standard = standardiser(values, 0.2)
     rows = standard(values)
     weights = np.linalg.solve(rows.T @ rows + _ARMY_PENALTY * np.eye(rows.shape[1]), rows.T @ errors)
     return lambda states: np.maximum(
@@ -81,7 +81,7 @@ def fit_army_baseline(seats: Sequence[PlayerExamples], model: ArmyModel, inputs:
     )
 
 
-def _standardiser(values: Array, least_spread: float) -> Callable[[Array], Array]:
+def standardiser(values: Array, least_spread: float) -> Callable[[Array], Array]:
     """Standard scores, and a last column of ones for the intercept."""
     mean, spread = values.mean(0, dtype=float), values.std(0, dtype=float) + least_spread
     return lambda rows: np.column_stack([(rows - mean) / spread, np.ones(len(rows))])
@@ -90,4 +90,6 @@ def _standardiser(values: Array, least_spread: float) -> Callable[[Array], Array
 def _scouted_id(states: States, race: Race) -> str:
     names, frames = states.layout.names[states.layout.blocks["started_by"]], states.block("started_by")[0].tolist()
     dated = ((name.split(".")[1], frame) for name, frame in zip(names, frames, strict=True) if frame)
-    return describe(race, sorted(Step(int(frame), _TYPE_IDS[name]) for name, frame in dated if name in _TYPE_IDS))
+    return rules_of(race).describe(
+        sorted(Step(int(frame), _TYPE_IDS[name]) for name, frame in dated if name in _TYPE_IDS)
+    )

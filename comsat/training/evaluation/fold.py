@@ -6,8 +6,10 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from comsat.game.rules import Race
 from comsat.models.model import Model
 from comsat.training.examples import GameExamples
+from comsat.training.players import PlayerExamples, seats_of
 
 
 class Fold(NamedTuple):
@@ -15,6 +17,11 @@ class Fold(NamedTuple):
     test: list[GameExamples]
     train: list[GameExamples]  # empty for a model that was trained elsewhere
     donor: Model | None = None  # where the parts came from that `train` could not teach
+    opponent: str | None = None  # if given, only the seats that face this player are scored
+
+    def seats(self, race: Race | None = None, enemy: Race | None = None) -> list[PlayerExamples]:
+        """Those to score."""
+        return [seat for seat in seats_of(self.test, race, enemy) if self.opponent in (None, seat.enemy.summary.name)]
 
     def learned(self, part: Callable[..., object], *where: object) -> bool:
         """Whether `part(model, *where)` is not the donor's, which may have seen the test games and must not be scored.

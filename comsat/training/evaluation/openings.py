@@ -12,11 +12,10 @@ from comsat.game.rules import RACES, Race
 from comsat.models.bandit import PastResult, predict_opening
 from comsat.models.inputs import Inputs
 from comsat.models.model import Model
-from comsat.models.network import Network
-from comsat.models.openings.belief import believe
+from comsat.models.openings.belief import OpeningReader
 from comsat.models.openings.catalogue import Catalogue
 from comsat.storage import Array
-from comsat.training.belief import fit_belief, last_belief
+from comsat.training.belief import last_state
 from comsat.training.evaluation.baselines import Predictor, fit_opening_baseline
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.scores import Measure, Scores
@@ -29,38 +28,34 @@ _MAIN_FRAME = 7200
 def score_openings(fold: Fold, scores: Scores) -> None:
     for own, enemy in product(RACES, RACES):
         side, inputs = fold.model.side(enemy, own), fold.model.hidden[enemy].inputs
-        catalogue, seats = side.catalogue, [seat for seat in seats_of(fold.test, own, enemy) if seat.has_truth]
+        catalogue, known = side.catalogue, fold.model.known_builds[enemy]
+        seats = [seat for seat in fold.seats(own, enemy) if seat.has_truth and seat.enemy.has_opening]
         if not seats or not fold.learned(_catalogue, enemy, own):
             continue
-        variants: dict[str, tuple[Network | None, bool]] = {"the aligner alone": (None, True)} if side.belief else {}
-        watchers = [seat for seat in seats_of(fold.train, None if catalogue.borrowed else own, enemy) if seat.has_truth]
-        baselines = _baselines(catalogue, watchers, inputs)
-        if side.belief and watchers:
-            variants["no aligner"] = fit_belief(catalogue, watchers, inputs, aligner=False), False
+        watchers = seats_of(fold.train, None if catalogue.borrowed else own, enemy)
+        baselines = _baselines(
+            catalogue, [seat for seat in watchers if seat.has_truth and seat.enemy.has_opening], inputs
+        )
+        reader, uncorrected = fold.model.opening_reader(enemy, own), OpeningReader(catalogue, known, None)
+        facts = fold.model.race_facts(enemy)
         for seat, label in zip(seats, catalogue.label([seat.enemy.summary for seat in seats]), strict=True):
             for frame in _FRAMES:
                 if not len((states := _state_at(seat, frame)).vectors):
                     continue
-                chances = believe(catalogue, side.belief, states, inputs.of(states)).chances
+                evidence, table = (
+                    fold.model.evidence(states),
+                    seat.game.seen_starts[seat.player][frame // REPORT_FRAMES],
+                )
+                rushes = dict(zip(facts.names, facts.chances(evidence, [table]).T, strict=True))
+                chances = reader.believe(evidence, facts=rushes).chances
                 simple = baselines[frame](states) if frame in baselines else catalogue.prior[None]
                 simple_name = "rules and logistic regression" if fold.train else "the matchup's prior"
                 _score(scores, "openings", f"at frame {frame}", seat, label, chances, simple, simple_name)
-                if frame != _MAIN_FRAME:
-                    continue
-                stated = Measure("openings", f"stated probability at frame {frame}", "how often it is right")
-                scores.add(stated, seat.game, chances.max(1), chances.argmax(1) == label)
-                for name, (network, aligner) in variants.items():
-                    without = believe(catalogue, network, states, inputs.of(states), aligner=aligner).chances
-                    _score(
-                        scores,
-                        "what each part adds",
-                        f"of openings at frame {frame}",
-                        seat,
-                        label,
-                        chances,
-                        without,
-                        name,
-                    )
+                if frame == _MAIN_FRAME:
+                    stated = Measure("openings", f"stated probability at frame {frame}", "how often it is right")
+                    scores.add(stated, seat.game, chances.max(1), chances.argmax(1) == label)
+                    alone, when = uncorrected.believe(evidence).chances, f"of openings at frame {frame}"
+                    _score(scores, "what each part adds", when, seat, label, chances, alone, "the aligner alone")
 
 
 def _catalogue(model: Model, race: Race, enemy: Race) -> Catalogue:
@@ -87,7 +82,7 @@ def score_memory(fold: Fold, scores: Scores) -> None:
     tested = {game.digest for game in fold.test}
     careers = defaultdict(list)
     for seat in seats_of([*fold.train, *fold.test]):
-        if seat.summary.name and seat.summary.build is not None and seat.game.summary.date:
+        if seat.summary.name and seat.has_opening and seat.game.summary.date:
             careers[seat.summary.name, seat.race, seat.enemy.race].append(seat)
     for (_, race, enemy), seats in careers.items():
         if len(seats) < 2 or not fold.learned(_catalogue, race, enemy):
@@ -109,8 +104,8 @@ def score_payoffs(fold: Fold, scores: Scores) -> None:
     for own, enemy in product(RACES, RACES):
         seats = [
             seat
-            for seat in seats_of(fold.test, own, enemy)
-            if seat.game.winner is not None and None not in (seat.summary.build, seat.enemy.summary.build)
+            for seat in fold.seats(own, enemy)
+            if seat.game.winner is not None and seat.has_opening and seat.enemy.has_opening
         ]
         if not fold.learned(lambda model, *side: model.side(*side).payoffs, own, enemy):
             continue
@@ -132,10 +127,14 @@ def score_payoffs(fold: Fold, scores: Scores) -> None:
 
 def _past_results(model: Model, seats: Sequence[PlayerExamples], labels: list[int]) -> list[PastResult]:
     """Where a file does not tell what was scouted, the true opening stands in."""
-    side, inputs = model.side(seats[0].race, seats[0].enemy.race), model.hidden[seats[0].race].inputs
-    certain = np.eye(len(side.catalogue.ids))
+    reader = model.opening_reader(seats[0].race, seats[0].enemy.race)
+    certain = np.eye(len(reader.catalogue.ids))
+
+    def believed(watcher: PlayerExamples) -> Array:
+        return reader.believe(model.evidence(last_state(watcher))).chances[0]
+
     return [
-        PastResult(None, last_belief(side, inputs, seat.enemy) if seat.enemy.has_states else certain[label], None)
+        PastResult(None, believed(seat.enemy) if seat.enemy.has_states else certain[label], None)
         for seat, label in zip(seats, labels, strict=True)
     ]
 

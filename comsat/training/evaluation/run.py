@@ -8,6 +8,8 @@ from threadpoolctl import threadpool_limits
 from comsat.errors import ComsatError
 from comsat.models.model import load_model
 from comsat.training.evaluation.army import score_army
+from comsat.training.evaluation.attack import score_attack
+from comsat.training.evaluation.facts import score_facts
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.openings import score_memory, score_openings, score_payoffs
 from comsat.training.evaluation.scores import Figure, Scores
@@ -15,6 +17,18 @@ from comsat.training.evaluation.threats import score_threats
 from comsat.training.evaluation.win import score_win
 from comsat.training.examples import GameExamples
 from comsat.training.fit import Settings, fit_model
+
+Scorer = Callable[[Fold, Scores], None]
+SCORERS: tuple[Scorer, ...] = (
+    score_facts,
+    score_attack,
+    score_openings,
+    score_threats,
+    score_army,
+    score_win,
+    score_memory,
+    score_payoffs,
+)
 
 
 def split(games: Sequence[GameExamples], count: int) -> Iterator[tuple[list[GameExamples], list[GameExamples]]]:
@@ -30,14 +44,31 @@ def split(games: Sequence[GameExamples], count: int) -> Iterator[tuple[list[Game
 def cross_validation(games: Sequence[GameExamples], count: int, settings: Settings) -> Iterator[Fold]:
     """All of each model, clusters and base rates included, is fitted without the games that it is scored on."""
     for test, train in split(games, count):
-        yield Fold(fit_model(train, replace(settings, fit_on_few=True), load_model), test, train, load_model())
+        yield fit_fold(test, train, settings)
+
+
+def fit_fold(test: list[GameExamples], train: list[GameExamples], settings: Settings) -> Fold:
+    return Fold(fit_model(train, replace(settings, fit_on_few=True), load_model), test, train, load_model())
+
+
+def without_player(games: Sequence[GameExamples], name: str, settings: Settings) -> Fold:
+    """To score how a player is read by a model that has never met them."""
+    theirs = {game.digest for game in games if any(player.name == name for player in game.summary.players)}
+    test, train = ([game for game in games if (game.digest in theirs) == side] for side in (True, False))
+    return fit_fold(test, train, settings)._replace(opponent=name)
+
+
+def score_fold(fold: Fold, scorers: Sequence[Scorer] = SCORERS) -> Scores:
+    scores = Scores()
+    with threadpool_limits(1, "blas"):
+        for score in scorers:
+            score(fold, scores)
+    return scores
 
 
 def evaluate(folds: Iterable[Fold], on_fold: Callable[[], object] = lambda: None) -> list[Figure]:
     scores = Scores()
     for fold in folds:
-        with threadpool_limits(1, "blas"):
-            for score in score_openings, score_threats, score_army, score_win, score_memory, score_payoffs:
-                score(fold, scores)
+        scores.merge(score_fold(fold))
         on_fold()
     return scores.figures()

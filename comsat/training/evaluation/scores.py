@@ -1,7 +1,7 @@
 """Sums kept game by game, since the reports of one game are not independent, and the figures that come of them."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,12 @@ def root_share(sums: Array) -> tuple[Array, Array]:
 
 def skill(sums: Array) -> tuple[Array, Array]:
     return 1 - ratio(sums)[0], np.zeros_like(sums[0])
+
+
+def skills(sums: Array) -> tuple[Array, Array]:
+    """Both as the share of a third column's error that they remove."""
+    value, baseline = share(sums)
+    return 1 - value, 1 - baseline
 
 
 def calibration_error(sums: Array) -> tuple[Array, Array]:
@@ -76,23 +82,33 @@ class Scores:
         gaps = np.bincount(np.minimum(chances * _BINS, _BINS - 1).astype(int), chances - outcome, _BINS)
         self._add(Measure(part, name, "perfect", calibration_error), game, [len(chances), *gaps])
 
-    def figures(self) -> list[Figure]:
-        parts = list(dict.fromkeys(measure.part for measure in self._sums))
-        filled = sorted(
-            (measure for measure in self._sums if self._sums[measure]), key=lambda measure: parts.index(measure.part)
+    def merge(self, other: "Scores") -> None:
+        for measure, games in other._sums.items():
+            for digest, sums in games.items():
+                self._sums[measure][digest] = self._sums[measure].get(digest, 0) + sums
+
+    def figures(self, games: Iterable[GameExamples] | None = None) -> list[Figure]:
+        """Over all games, or only these."""
+        parts, chosen = (
+            list(dict.fromkeys(measure.part for measure in self._sums)),
+            {game.digest for game in games or ()},
         )
-        return [self._figure(measure) for measure in filled]
+        figures = []
+        for measure in sorted(self._sums, key=lambda measure: parts.index(measure.part)):
+            if sums := [row for digest, row in self._sums[measure].items() if games is None or digest in chosen]:
+                figures.append(_figure(measure, np.array(sums)))
+        return figures
 
     def _add(self, measure: Measure, game: GameExamples, sums: list[float]) -> None:
         games = self._sums[measure]
         if sums[0]:
             games[game.digest] = games.get(game.digest, 0) + np.array(sums, float)
 
-    def _figure(self, measure: Measure) -> Figure:
-        sums, random = np.array(list(self._sums[measure].values())), np.random.default_rng(0)
-        resampled = np.array([sums[random.integers(len(sums), size=len(sums))].sum(0) for _ in range(_RESAMPLES)])
-        low, high = np.quantile(measure.formula(resampled.T)[0], [0.025, 0.975]).tolist()
-        value, baseline = map(float, measure.formula(sums.sum(0)))
-        return Figure(
-            measure.part, measure.name, value, low, high, baseline, measure.baseline, int(sums[:, 0].sum()), len(sums)
-        )
+
+def _figure(measure: Measure, sums: Array) -> Figure:
+    draws = np.random.default_rng(0).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _RESAMPLES)
+    low, high = np.quantile(measure.formula((draws @ sums).T)[0], [0.025, 0.975]).tolist()
+    value, baseline = map(float, measure.formula(sums.sum(0)))
+    return Figure(
+        measure.part, measure.name, value, low, high, baseline, measure.baseline, int(sums[:, 0].sum()), len(sums)
+    )

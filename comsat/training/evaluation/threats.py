@@ -1,16 +1,16 @@
-"""The threats' probabilities and earliest frames, while the unit is unseen."""
+"""The threats, research, needs and deadlines, while the thing is unseen."""
 
-from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from comsat.arrays import sigmoid
 from comsat.features.states import States
 from comsat.game.clock import minutes_to_frames
 from comsat.game.rules import RACES, UNITS, Race, type_ids
-from comsat.models.base_rates import STEP_FRAMES, look_up
-from comsat.models.threats.curves import EARLIEST, EDGES, GRID, HORIZON, NEVER, quantiles
-from comsat.models.threats.targets import targets_of
+from comsat.models.base_rates import STEP_FRAMES
+from comsat.models.threats.curves import EARLIEST, GRID, HORIZON, NEVER, danger_curves, quantiles
+from comsat.models.threats.targets import NEEDS, Targets
 from comsat.storage import Array
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.scores import Measure, Scores, skill
@@ -22,58 +22,102 @@ SCORED = type_ids(
     "Marine Vulture Siege_Tank_Tank_Mode Wraith Dropship Science_Vessel Zergling Hydralisk Mutalisk Lurker Defiler"
 )
 _LAST_FRAME = minutes_to_frames(15)
+_LATE_FRAME = minutes_to_frames(6)
+
+
+class _Case(NamedTuple):
+    """One seat's scored reports. The columns are the targets, and then the two needs."""
+
+    states: States
+    arrivals: Array
+    unseen: Array
+
+    @property
+    def came(self) -> Array:
+        return (self.arrivals <= self.states.frames[:, None] + HORIZON).astype(float)
 
 
 def score_threats(fold: Fold, scores: Scores) -> None:
     for race in RACES:
         if not fold.learned(lambda model, race: model.hidden[race].threats, race):
             continue
-        hidden, rates = fold.model.hidden[race], _base_rates(fold, race)
-        scored = np.isin(targets_of(race).names, [UNITS[id_].name for id_ in SCORED])
-        for seat in filter(has_threat_labels, seats_of(fold.test, enemy=race)):
-            states, unseen, came = _cases(seat)
-            unseen &= scored
-            curves = list(hidden.threats.curves(states, hidden.inputs.of(states)))
+        threats = fold.model.hidden[race].threats
+        targets, tested = threats.targets, list(filter(has_threat_labels, fold.seats(enemy=race)))
+        taught = list(filter(has_threat_labels, seats_of(fold.train, enemy=race)))
+        rates, name = _base_rates(taught or tested, targets), "the base rate" if taught else "the rate in these games"
+        names = np.array([*targets.names, *NEEDS])
+        units = np.isin(names, [UNITS[id_].name for id_ in SCORED])
+        parts = {
+            ("threats", "Brier skill"): units,
+            ("threats", f"Brier skill against {race}"): units,
+            ("research", "Brier skill"): ~np.isin(names, [*targets.units, *NEEDS]),
+            ("needs", "Brier skill"): np.isin(names, NEEDS),
+            **{("needs", f"Brier skill of {need}"): names == need for need in NEEDS},
+        }
+        for seat in tested:
+            case = _case(seat, targets)
+            frames, curves = case.states.frames.astype(int), list(threats.curves(fold.model.evidence(case.states)))
+            dangers = [danger_curves(each, targets.danger_table) for each in curves]
+            soon = (frames + HORIZON) // GRID
             chances = np.array(
-                [each[:, (int(frame) + HORIZON) // GRID] for each, frame in zip(curves, states.frames, strict=True)]
+                [[*each[:, at], *both[2:, at]] for each, both, at in zip(curves, dangers, soon, strict=True)]
             )
-            if fold.train:
-                base, name = rates[seat.race][(states.frames // STEP_FRAMES).astype(int)], "the base rate"
-            else:
-                base, name = (
-                    1 - sigmoid(-look_up(hidden.threats.base, states)[..., EDGES <= HORIZON]).prod(2),
-                    "the model's own base rate",
-                )
-            for what in "Brier skill", f"Brier skill against {race}":
-                scores.add(
-                    Measure("threats", what, name, skill),
-                    seat.game,
-                    (chances - came)[unseen] ** 2,
-                    (base - came)[unseen] ** 2,
-                )
+            errors = [(guess - case.came) ** 2 for guess in (chances, rates[seat.race][frames // STEP_FRAMES])]
+            for key, columns in parts.items():
+                scores.add(Measure(*key, name, skill), seat.game, *(each[case.unseen & columns] for each in errors))
             earliest = np.array([quantiles(each, EARLIEST) for each in curves])
-            early = arrivals_for(seat) < np.where(earliest == NEVER, np.inf, earliest)
-            for what, counted in (
-                ("finished before earliest_frame", unseen & (earliest != NEVER)),
-                ("came though earliest_frame was null", unseen & (earliest == NEVER)),
-            ):
-                scores.add(Measure("threats", what, "as stated, at most"), seat.game, early[counted], EARLIEST)
+            _score_earliest(
+                scores, seat, "threats", "earliest_frame", earliest, case.arrivals[:-2], (case.unseen & units)[:, :-2]
+            )
+            _score_deadlines(scores, seat, targets, case, np.array([quantiles(each[:2], EARLIEST) for each in dangers]))
 
 
-def _cases(seat: PlayerExamples) -> tuple[States, Array, Array]:
-    """The scored reports; and by target, whether it is unseen, and whether it is finished within the horizon."""
+def _score_earliest(
+    scores: Scores, seat: PlayerExamples, part: str, key: str, earliest: Array, arrivals: Array, unseen: Array
+) -> None:
+    early = arrivals < np.where(earliest == NEVER, np.inf, earliest)
+    for what, counted in (
+        (f"finished before {key}", earliest != NEVER),
+        (f"came though {key} was null", earliest == NEVER),
+    ):
+        scores.add(Measure(part, what, "as stated, at most"), seat.game, early[unseen & counted], EARLIEST)
+
+
+def _score_deadlines(scores: Scores, seat: PlayerExamples, targets: Targets, case: _Case, deadlines: Array) -> None:
+    arrivals, unseen = (_of_dangers(targets, values)[..., :2] for values in (case.arrivals, _seen_at(case)))
+    frames = case.states.frames[:, None]
+    _score_earliest(scores, seat, "needs", "the deadline", deadlines, arrivals, unseen > frames)
+    late = (unseen > frames) & (frames >= _LATE_FRAME)
+    past = Measure("needs", "deadline is past, from minute 6 while unseen", "how often the thing is there")
+    scores.add(past, seat.game, ((deadlines != NEVER) & (deadlines <= frames))[late], (arrivals <= frames)[late])
+
+
+def _seen_at(case: _Case) -> Array:
+    return np.where(case.unseen, np.inf, 0)
+
+
+def _of_dangers(targets: Targets, frames: Array) -> Array:
+    """The frame of the first danger of each deadline and each need, from those of the targets on the last axis."""
+    curve, one, other = targets.danger_table.T
+    whole = np.maximum(frames[..., one], frames[..., other])
+    return np.stack([whole[..., curve == at].min(-1, initial=np.inf) for at in range(4)], -1)
+
+
+def _case(seat: PlayerExamples, targets: Targets) -> _Case:
+    """Research that is known only from what it led to is no longer unseen."""
     states = seat.states.take(seat.states.frames <= min(_LAST_FRAME, seat.game.summary.frames - HORIZON))
-    unseen = states.block("first_seen")[:, targets_of(seat.enemy.race).nodes] == 0
-    return states, unseen, (arrivals_for(seat) <= states.frames[:, None] + HORIZON).astype(float)
+    unseen, arrivals = states.block("first_seen")[:, targets.nodes] == 0, arrivals_for(seat, targets)
+    research = np.arange(len(targets.names)) >= len(targets.units)
+    unseen &= ~research | (states.block("started_by")[:, targets.nodes] == 0)
+    needs_unseen = _of_dangers(targets, np.where(unseen, np.inf, 0))[:, 2:] > 0
+    return _Case(states, np.append(arrivals, _of_dangers(targets, arrivals)[2:]), np.hstack([unseen, needs_unseen]))
 
 
-def _base_rates(fold: Fold, race: Race) -> dict[Race, Array]:
-    """By own race, 720 frames and target."""
-    sums: dict[Race, Array] = defaultdict(
-        lambda: np.zeros((2, _LAST_FRAME // STEP_FRAMES + 1, len(targets_of(race).names)))
-    )
-    for seat in filter(has_threat_labels, seats_of(fold.train, enemy=race)):
-        states, unseen, came = _cases(seat)
-        for total, addend in zip(sums[seat.race], (came * unseen, unseen), strict=True):
-            np.add.at(total, (states.frames // STEP_FRAMES).astype(int), addend)
-    return {own: sums[own][0] / np.maximum(sums[own][1], 1) for own in RACES}
+def _base_rates(seats: Sequence[PlayerExamples], targets: Targets) -> dict[Race, Array]:
+    """By own race, 720 frames and column."""
+    sums = {own: np.zeros((2, _LAST_FRAME // STEP_FRAMES + 1, len(targets.names) + len(NEEDS))) for own in RACES}
+    for seat in seats:
+        case = _case(seat, targets)
+        for total, addend in zip(sums[seat.race], (case.came * case.unseen, case.unseen), strict=True):
+            np.add.at(total, (case.states.frames // STEP_FRAMES).astype(int), addend)
+    return {own: came / np.maximum(count, 1) for own, (came, count) in sums.items()}

@@ -33,7 +33,7 @@ def _score_view(fold: Fold, scores: Scores, view: View, part: str, model: WinMod
     taught = with_winner(seats_of(fold.train), view)
     baseline = fit_win_baseline(taught, view, model.inputs) if taught else None
     name = "logistic regression" if baseline else "a coin"
-    for seat in with_winner(seats_of(fold.test), view):
+    for seat in with_winner(fold.seats(), view):
         states, won = states_in(seat, view), seat.game.winner == seat.player
         ours, frames = model.log_odds(states) * (1 if won else -1), states.frames
         theirs = baseline(states) * (1 if won else -1) if baseline else 0 * ours

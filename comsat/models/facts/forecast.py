@@ -1,0 +1,100 @@
+"""The chance of each fact: settled by scouting, or else the known builds' vote, corrected by a network if it can be."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+
+from comsat.arrays import logit, sigmoid
+from comsat.game.facts.declaration import FACT_FRAMES, Fact
+from comsat.game.facts.verdicts import HIGH, LOW, NEVER, OPEN, YES, FactSet
+from comsat.game.rules import Race
+from comsat.models.evidence import Evidence
+from comsat.models.facts.known_builds import KnownBuilds
+from comsat.models.facts.votes import Scouted, scouted, vote
+from comsat.models.network import Network
+from comsat.storage import Array
+
+FACT_INPUTS = 17
+SETTLED = 0.99  # a building may have flown, and the enemy's start may have been guessed wrong
+_LEAST_CHANCE = 0.003
+_PRIOR_VOTES = 0.05  # the base rate's, beside the 1 of the best build
+_USUAL_DEADLINE = 4500  # stands in where a fact names no frame
+_LOOKS = "looked.main", "looked.main_half", "looked.main_most", "looked.natural"
+
+
+class FactNetwork(Struct):
+    """Its items are the facts `names`."""
+
+    names: list[str]
+    network: Network
+
+    def __post_init__(self) -> None:
+        self.network.require_shape(len(self.names), FACT_INPUTS, 1)
+
+
+class RaceFacts:
+    """The facts that can be true of the known builds' race. Those that `corrector` knows come first."""
+
+    def __init__(self, facts: Sequence[Fact], known: KnownBuilds, corrector: FactNetwork | None = None) -> None:
+        named = {fact.name: fact for fact in facts if known.race in fact.races}
+        learned = corrector.names if corrector else []
+        self.set = FactSet([named[name] for name in dict.fromkeys([*learned, *named])])
+        self.names, self._corrector, self._known = self.set.names, corrector, known
+        self._bounds = known.bounds(self.set.events)
+        self._truth = np.stack([self.set.verdicts(bounds) for bounds in self._bounds])
+        self.rates = ((self._truth == YES).sum(0) + 0.3) / ((self._truth != OPEN).sum(0) + 0.6)
+
+    def chances(self, evidence: Evidence, tables: list[Array]) -> Array:
+        """(states, facts). `tables` has each state's seen starts."""
+        return self.given(evidence, scouted(self.set, tables))
+
+    def given(self, evidence: Evidence, seen: Scouted) -> Array:
+        log_odds, item_inputs = self.voted(evidence, seen)
+        if self._corrector:
+            count = len(self._corrector.names)
+            learned = np.ascontiguousarray(item_inputs[:, :count])
+            log_odds[:, :count] += self._corrector.network.predict(evidence.inputs, learned)[..., 0]
+        chances = sigmoid(log_odds).clip(_LEAST_CHANCE, SETTLED)
+        sure = np.where(seen.settled == YES, SETTLED, np.minimum(chances, 1 - SETTLED))
+        return np.where(seen.settled == OPEN, chances, sure)
+
+    def voted(self, evidence: Evidence, seen: Scouted) -> tuple[Array, Array]:
+        """The known builds' log-odds (states, facts), and the network's inputs for each."""
+        votes = vote(self.set, self._bounds, evidence.scores, seen.bounds)
+        total = votes.sum(-1) + _PRIOR_VOTES
+        shares = ((votes[..., 1] + _PRIOR_VOTES * self.rates[:, None]) / total).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+        log_odds = logit(shares)
+        events, deadlines, signs = self._subjects
+        low, high = seen.bounds[:, events, LOW], seen.bounds[:, events, HIGH]
+        if_seen, if_unseen = signs * (high < NEVER), signs * (high == NEVER)
+        states, sharp = evidence.states, log_odds[..., 0] / 3
+        looks = states.vectors[:, [states.layout.at[name] for name in _LOOKS]]
+
+        out = np.empty((*low.shape, FACT_INPUTS), np.float32)
+        out[..., 0:2], out[..., 2:4], out[..., 4] = log_odds / 3, shares, logit(self.rates) / 3
+        out[..., 5], out[..., 6], out[..., 7] = seen.presumed == YES, seen.presumed == OPEN, if_seen
+        out[..., 8] = if_seen * np.tanh((deadlines - high) / 1000)
+        out[..., 9] = if_seen * np.tanh((deadlines - low) / 1000)
+        out[..., 10] = if_unseen * np.tanh((states.frames[:, None] - deadlines) / 2000)
+        out[..., 11:15] = if_unseen[..., None] * np.minimum(looks[:, None] / deadlines[:, None], 1.2)
+        # How many builds had a say, and how well the best one fits.
+        out[..., 15] = np.log(total[..., 0]) / 3 * sharp
+        out[..., 16] = np.tanh(evidence.scores.max(1, keepdims=True) / 8) * sharp
+        return (log_odds[..., 0] + log_odds[..., 1]) / 2, out
+
+    def prior(self, own: Race) -> Array:
+        """Each fact's rate against that race."""
+        weights = np.exp(self._known.prior(own))
+        return (weights @ (self._truth == YES) + self.rates) / (weights @ (self._truth != OPEN) + 1)
+
+    @cached_property
+    def _subjects(self) -> tuple[Array, Array, Array]:
+        """Of each fact's first clause: the event, the frame by which it is due, and -1 if it is negated."""
+        firsts = [fact.clauses[0] for fact in self.set.facts]
+        return (
+            np.array([self.set.index(clause.event) for clause in firsts], int),
+            np.array([clause.by if clause.by <= FACT_FRAMES else _USUAL_DEADLINE for clause in firsts], float),
+            np.array([1.0 - 2 * clause.negated for clause in firsts]),
+        )

@@ -1,0 +1,190 @@
+"""Real builds of one race, and how well each fits what was scouted.
+
+Each dated feature, such as the second gateway, is aligned with the same start in a known build. The build's score is
+a log-likelihood: it loses for missing an interval, and for having what a look should have shown.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from comsat.arrays import Stored, require, require_array, require_indices
+from comsat.features.layout import Layout
+from comsat.features.start_times import dated_names
+from comsat.features.states import States
+from comsat.game.facts.declaration import FACT_FRAMES, ITEM_CODES, ITEMS, Event
+from comsat.game.facts.starts import COLUMNS, HOME_NEAR, ITEM, US_FAR
+from comsat.game.facts.verdicts import HIGH, LOW, ROW, Events
+from comsat.game.rules import FIRST_UNITS, RACES, Race, UnitType
+from comsat.kernels import clip, kernel
+from comsat.storage import Array
+
+MAX_KNOWN_BUILDS = 4000
+# Where a start of a known build was, and so which look would have shown it.
+_MAIN, _NATURAL, _AWAY, _OUR_BASE, _UNIT, _RESEARCH = range(6)
+_MAIN_PIXELS, _NATURAL_PIXELS, _OUR_BASE_PIXELS = 640, 1700, 1000
+_LOOKS = "frame", "looked.main", "looked.main_half", "looked.main_most", "looked.natural"
+
+
+class Costs(NamedTuple):
+    """In nats, but for the first two."""
+
+    slack: float = 100.0  # frames by which an interval is missed for 1 nat
+    slack_share: float = 0.1  # and this share of its frame
+    late: float = 3.0  # the most for a building that is missing or too late
+    early: float = 2.5  # the most for one that is too early, since another may have been seen
+    unit: float = 0.6  # times those, for a unit or research
+    unseen_any: float = 0.1  # for a building in a main of which any, half and most was looked at since
+    unseen_half: float = 0.8
+    unseen_most: float = 0.8
+    unseen_natural: float = 0.4
+    unseen_expansion: float = 3.0
+    unseen_in_our_base: float = 2.0
+    unseen_unit: float = 0.4
+    unseen_long: float = 0.3
+    other_matchup: float = 2.0
+
+
+class KnownBuilds(Struct, dict=True):
+    race: Race
+    starts: Stored  # their tables, end to end
+    ends: Stored  # (builds, 3): the end of its rows, the last frame of its game, and the other player's race
+    weights: Stored
+    costs: Costs = Costs()
+
+    def __post_init__(self) -> None:
+        require_array(self.starts, np.int16, None, COLUMNS)
+        require_array(self.ends, np.int32, None, 3)
+        require_array(self.weights, np.float32, len(self.ends))
+        require(0 < len(self.ends) <= MAX_KNOWN_BUILDS and self.weights.min() > 0, "the known builds do not add up")
+        require_indices(self.starts[:, ITEM], ITEM_CODES)
+        require_indices(np.diff(self.ends[:, 0], prepend=0), 2000)
+        require(min(self.costs) >= 0 and self.costs.slack > 0, "a cost is negative")
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    @cached_property
+    def tables(self) -> list[Array]:
+        return np.split(self.starts, self.ends[:, 0])[:-1]
+
+    def bounds(self, events: Events) -> Array:
+        """(builds, events, 3)"""
+        frames = self.ends[:, 1].tolist()
+        return np.stack([events.true_bounds(*build) for build in zip(self.tables, frames, strict=True)])
+
+    def prior(self, own: Race) -> Array:
+        """The log of each build's weight, against that race."""
+        return self._priors[RACES.index(own)]
+
+    @cached_property
+    def _priors(self) -> Array:
+        elsewhere = self.ends[:, 2] != np.arange(len(RACES))[:, None]
+        return np.log(self.weights.astype(float)) - self.costs.other_matchup * elsewhere
+
+    def scores(self, states: States) -> Array:
+        """(states, builds): the log-likelihood of what was scouted."""
+        scores = np.zeros((len(states.vectors), len(self)))
+        _score(states.vectors, *_columns(states.layout, self.race), *self._slots, np.array(self.costs), scores)
+        return scores
+
+    def finished_shares(self, names: Sequence[str], weights: Array, frames: Array) -> Array:
+        """(states, names): the weight of the builds that have finished each by the state's one of `frames`."""
+        key = tuple(names)
+        if key not in self._finishes:
+            slots = [list(_slot_events(self.race)).index(name) for name in names]
+            started = self._slots[0][slots]
+            self._finishes[key] = np.where(started > 0, started + self._slots[2][slots, 1:2], np.inf).astype(np.float32)
+        return np.stack([(self._finishes[key] <= frame) @ each for each, frame in zip(weights, frames, strict=True)])
+
+    @cached_property
+    def _finishes(self) -> dict[tuple[str, ...], Array]:
+        return {}
+
+    @cached_property
+    def _slots(self) -> tuple[Array, Array, Array]:
+        """By dated feature: each build's frame and place; and how it is seen, how long it takes, and if it expands."""
+        events = _slot_events(self.race)
+        bounds = self.bounds(Events(list(events.values())))
+        first_rows = self.ends[:, :1] - np.array([len(table) for table in self.tables])[:, None]
+        rows = np.pad(self.starts, ((0, 1), (0, 0)))[np.where(bounds[..., ROW] < 0, -1, first_rows + bounds[..., ROW])]
+        places = np.digitize(rows[..., HOME_NEAR], [_MAIN_PIXELS, _NATURAL_PIXELS])
+        places[rows[..., US_FAR] <= _OUR_BASE_PIXELS] = _OUR_BASE
+        items = [ITEMS[event.items[0]] for event in events.values()]
+        kinds = [_RESEARCH if not isinstance(item, UnitType) else _MAIN if item.building else _UNIT for item in items]
+        traits = [(kind, item.frames, item.id in FIRST_UNITS) for kind, item in zip(kinds, items, strict=True)]
+        # What a short game never came to may have come at any time after its end.
+        frames = np.where(bounds[..., ROW] < 0, -bounds[..., LOW], bounds[..., HIGH])
+        return np.ascontiguousarray(frames.T, np.int32), np.ascontiguousarray(places.T, np.int8), np.array(traits)
+
+
+@cache
+def _slot_events(race: Race) -> dict[str, Event]:
+    events = {}
+    for name in dated_names(race):
+        item, _, copy = name.partition(".")
+        kind = ITEMS[item]
+        if not isinstance(kind, UnitType) or kind.building or kind.id not in FIRST_UNITS:
+            events[name] = Event(name, (item,), int(copy or 1))
+    return events
+
+
+@cache
+def _columns(layout: Layout, race: Race) -> tuple[Array, Array]:
+    slots = [(layout.at[f"started_after.{name}"], layout.at[f"started_by.{name}"]) for name in _slot_events(race)]
+    return np.array(slots), np.array([layout.at[name] for name in _LOOKS])
+
+
+_SLACK, _SLACK_SHARE, _LATE, _EARLY, _UNIT_SHARE, _ANY, _HALF, _MOST, _AT_NATURAL, _EXPANSION, _AT_US, _UNITS, _LONG = (
+    range(13)
+)
+
+
+@kernel
+def _score(
+    vectors: Array,
+    columns: Array,
+    looks: Array,
+    frames: Array,
+    places: Array,
+    kinds: Array,
+    costs: Array,
+    scores: Array,
+) -> None:
+    for state in range(len(vectors)):
+        now, any_main, half, most, natural = (
+            vectors[state, looks[0]],
+            vectors[state, looks[1]],
+            vectors[state, looks[2]],
+            vectors[state, looks[3]],
+            vectors[state, looks[4]],
+        )
+        for slot in range(len(columns)):
+            after, by, kind = vectors[state, columns[slot, 0]], vectors[state, columns[slot, 1]], kinds[slot, 0]
+            if 0 < by <= FACT_FRAMES:
+                slope = 1 / (costs[_SLACK] + costs[_SLACK_SHARE] * by)
+                weight = 1.0 if kind == _MAIN else costs[_UNIT_SHARE]
+                for build in range(frames.shape[1]):
+                    frame = frames[slot, build]
+                    late = clip(((frame if frame > 0 else -frame) - by) * slope, 0.0, costs[_LATE])
+                    early = clip((after - frame) * slope, 0.0, costs[_EARLY]) if frame > 0 else 0.0
+                    scores[state, build] -= weight * (late + early)
+            elif by == 0 and kind != _RESEARCH:
+                for build in range(frames.shape[1]):
+                    frame, place = frames[slot, build], places[slot, build]
+                    if not 0 < frame < now:
+                        continue
+                    cost = costs[_LONG] * clip((now - frame) / 3000, 0.0, 2.0)
+                    if kind == _UNIT:
+                        cost += costs[_UNITS] * (half > frame + kinds[slot, 1])
+                    elif place == _MAIN:
+                        cost += costs[_ANY] * (any_main > frame) + costs[_HALF] * (half > frame)
+                        cost += costs[_MOST] * (most > frame)
+                    elif place == _NATURAL:
+                        cost += costs[_EXPANSION if kinds[slot, 2] else _AT_NATURAL] * (natural > frame)
+                    elif place == _OUR_BASE:
+                        cost += costs[_AT_US] * (now > frame + kinds[slot, 1])
+                    scores[state, build] -= cost
