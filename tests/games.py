@@ -50,10 +50,10 @@ class Stage:
             self._see(self._row(seen, player, kind.id, place, health, COMPLETED * (seen >= finished)))
         return self
 
-    def send_workers(self, count, frame):
+    def send_workers(self, count, frame, to=None):
         for _ in range(count):
             self._count += 1
-            self._units.append(self._row(frame, 1, WORKERS[self.races[1]], beside(self.home), 1, COMPLETED))
+            self._units.append(self._row(frame, 1, WORKERS[self.races[1]], beside(to or self.home), 1, COMPLETED))
             self._see(self._units[-1])
         return self
 

@@ -20,6 +20,7 @@ RECENT_GAMES = 100  # older ones would hardly count
 _HABIT_GAMES = 15
 _FACT_MEMORY = 0.9  # what is left of a game, one game later
 _PRIOR_GAMES = 1.5  # that all players' habits are worth, beside this opponent's own
+_RARE = 0.02  # the ratio of two chances smaller than this is noise
 _TYPES = {unit.name: unit.id for unit in UNITS.values()}
 
 
@@ -85,7 +86,8 @@ class Memory:
 
     def fact_shifts(self, facts: RaceFacts) -> Array:
         """How far this opponent's habits move the log-odds of each fact."""
-        return logit(self.next_facts(facts)) - logit(facts.prior(self._own))
+        theirs, usual = (_RARE + (1 - 2 * _RARE) * each for each in (self.next_facts(facts), facts.prior(self._own)))
+        return logit(theirs) - logit(usual)
 
     def attack_habit(self, frame: int) -> float:
         """How often the first attack came within the next minute, of the games that had got this far without one."""

@@ -10,15 +10,17 @@ from comsat.game.facts.declaration import FACT_FRAMES, Fact
 from comsat.game.facts.verdicts import OPEN
 from comsat.game.rules import Race
 from comsat.models.evidence import Evidence
-from comsat.models.facts.forecast import SETTLED
+from comsat.models.facts.forecast import LEAST_CHANCE, SETTLED
 from comsat.models.facts.reasons import fact_reasons
 from comsat.models.facts.votes import scouted
 from comsat.models.model import Model
 from comsat.models.openings.reasons import built_nothing, reason_for
+from comsat.models.openings.rules import Rush
 from comsat.storage import Array
 
 _LATE_FRAMES = 1440  # between updates of the belief, once nothing more bears on a fact
 _LIKELY = 0.5
+_UNSCOUTED_FRAMES = 3600  # after this, that nothing has come is evidence too
 
 
 class OpeningBelief(NamedTuple):
@@ -35,7 +37,8 @@ class OpeningTracker:
         self._race, self._until = race, model.belief_until
         self._prior, self._shifts = memory.prior(), memory.fact_shifts(self._race_facts)
         self._table: Array | None = None
-        self.facts = dict(zip(self._race_facts.names, memory.next_facts(self._race_facts).tolist(), strict=True))
+        self._expected = memory.next_facts(self._race_facts).clip(LEAST_CHANCE, SETTLED)
+        self.facts = dict(zip(self._race_facts.names, self._expected.tolist(), strict=True))
         self.facts_by_this_game: dict[str, float] = {}
         self.fact_reasons: dict[str, str] = {}
         self.belief = OpeningBelief(self._reader.catalogue.prior if self._prior is None else self._prior, "", False)
@@ -52,7 +55,7 @@ class OpeningTracker:
             rushes = {rush.fact: np.array([self.facts[rush.fact]]) for rush in rules.rushes if rush.fact in self.facts}
             (chances,), (unfamiliar,) = self._reader.believe(evidence, self._prior, rushes)
             likeliest = self._reader.catalogue.ids[chances.argmax()]
-            rush = next((self._rush_reason(rush.fact) for rush in rules.rushes if rush.opening == likeliest), None)
+            rush = next((self._rush_reason(rush) for rush in rules.rushes if rush.opening == likeliest), None)
             unfamiliar = bool(unfamiliar) or (not rush and built_nothing(evidence.states, self._race))
             self.belief = OpeningBelief(chances, reason_for(evidence.states, self._race, rush, unfamiliar), unfamiliar)
 
@@ -62,15 +65,22 @@ class OpeningTracker:
             self._table, self._seen = table, scouted(facts.set, [table])
             self._reasons = fact_reasons(facts.set, self._seen.bounds[0])
         chances = alone = facts.given(evidence, self._seen)[0]
-        if self._shifts.any():
-            shifted = np.minimum(sigmoid(logit(alone) + self._shifts), SETTLED)
+        anything_seen = evidence.states.column("scouted").item()
+        if self._shifts.any() and not anything_seen and evidence.states.frames.item() <= _UNSCOUTED_FRAMES:
+            chances = self._expected
+        elif self._shifts.any():
+            # A chance at its floor stands for a far smaller one, which no habit should bring back.
+            shifted = sigmoid(logit(alone - 0.97 * LEAST_CHANCE) + self._shifts).clip(LEAST_CHANCE, SETTLED)
             chances = np.where(self._seen.settled[0] == OPEN, shifted, alone)
         self.facts = dict(zip(facts.names, chances.tolist(), strict=True))
         self.facts_by_this_game = dict(zip(facts.names, alone.round(3).tolist(), strict=True))
+        likely = _LIKELY if anything_seen else np.inf
         self.fact_reasons = {
-            name: text for name, (text, any_seen) in self._reasons.items() if any_seen or self.facts[name] >= _LIKELY
+            name: text for name, (text, any_seen) in self._reasons.items() if any_seen or self.facts[name] >= likely
         }
 
-    def _rush_reason(self, fact: str) -> str | None:
-        text, any_seen = self._reasons.get(fact, (None, False))
-        return text if any_seen else f"it fits {fact.replace('_', ' ')}"
+    def _rush_reason(self, rush: Rush) -> str:
+        """The times are among the reasons already, but the places are not."""
+        text, any_seen = self._reasons.get(rush.fact, ("", False))
+        is_placed = rush.opening in self._reader.catalogue.rules.placed_rushes
+        return text if any_seen and is_placed else f"it fits {rush.fact.replace('_', ' ')}"

@@ -69,8 +69,8 @@ class Response(Struct, kw_only=True):
     build_reason: str = ""
 
 
-class Report(Struct, kw_only=True):
-    """The defaults are for a server of the first release, which does not send those keys."""
+class Report(Struct):
+    """Give its fields by keyword. New ones go last, with a default, for programs and servers of earlier releases."""
 
     player: int
     frame: int
@@ -86,9 +86,9 @@ class Report(Struct, kw_only=True):
     army: dict[str, float]
     army_samples: list[dict[str, int]]
     archetypes: list[Chance]
+    features: dict[str, float] | UnsetType = UNSET
     facts: dict[str, float] = {}
     fact_reasons: dict[str, str] = {}
     attack: Attack = Attack()
     research: list[ResearchThreat] = []
     needs: Needs = Needs()
-    features: dict[str, float] | UnsetType = UNSET

@@ -32,7 +32,7 @@ from comsat.storage import Array
 
 _PRODUCTION, _CANNON = type_ids("Gateway Barracks"), type_id("Photon_Cannon")
 _PROXY_FRAMES, _PROXY_PRODUCTION_FRAMES = 5400, 3600
-_WORKER_RUSH_FRAMES, _RUSHING_WORKERS = 4080, 3
+WORKER_RUSH_FRAMES, RUSHING_WORKERS = 4080, 3
 _UNCHECKED_FRAMES = 4320
 _PROXY_SEEN_BY = 4200
 _UPGRADES_FROM = 5000  # before this, no unit is sped up or carried
@@ -102,7 +102,7 @@ class Scouting(Tracker):
                 self._upgrades[id_] = level
                 if (kind, id_) in self.start_times.tree.of_research:
                     self.start_times.see_finished(self.start_times.tree.of_research[kind, id_], at)
-        if frame <= _WORKER_RUSH_FRAMES and not self._worker_rush and self.seen_workers() >= _RUSHING_WORKERS:
+        if frame <= WORKER_RUSH_FRAMES and not self._worker_rush and self.seen_workers() >= RUSHING_WORKERS:
             self._check_worker_rush()
         self.looks.update(rows.vision, self._player)
         if self._found_finished and self._first_center is None and frame <= OPENING_FRAMES:
@@ -326,7 +326,7 @@ class Scouting(Tracker):
             units = self.unit_counts.live_units.rows
             near = abs(units["x"] + 1j * units["y"] - self._own_start) <= VISIT_PIXELS
             self._worker_rush = (
-                self._frame if np.count_nonzero(near & IS_WORKER[units["type"]]) >= _RUSHING_WORKERS else 0
+                self._frame if np.count_nonzero(near & IS_WORKER[units["type"]]) >= RUSHING_WORKERS else 0
             )
 
     def _see_building(self, times: StartTimes, row: tuple[int, ...]) -> None:

@@ -31,6 +31,7 @@ _MOST_OPENINGS = 10
 _UNSEEN_GAMES = 0.4  # each opening counts as played this much more often, so that none has a prior of 0
 _TYPICAL_SHARE = 0.5
 _OWN_VOTES, _LEAST_VOTES, _MOST_GUESTS = 4, 4, 12
+_LEAST_ORPHANS = 3
 _LEAST_GAMES, _LEAST_SHARE = 5, 0.06
 
 
@@ -68,6 +69,16 @@ def fit_catalogue(
 
     # Timing may put two plans in one cluster. A common one is split off, or it would bear the other's name.
     common = [id_ for id_, games in Counter(said).items() if games >= max(_LEAST_GAMES, _LEAST_SHARE * len(said))]
+    # So is one that no other opening could stand for, since each of those names a building that it lacks.
+    for id_, games in Counter(said).most_common() if recipe_name == "openings" else ():
+        kin = [other for other in {*named, *common} if start_of(other) == start_of(id_)]
+        builds = [
+            rules.bounds_of(player)
+            for player, own in zip(usual, said, strict=True)
+            if own == id_ and games >= _LEAST_ORPHANS
+        ]
+        if sum(not any(rules.has_all_named(other, bounds) for other in kin) for bounds in builds) >= _LEAST_ORPHANS:
+            common.append(id_)
     rare, guests = _rare_starts(race, recipe_name, said, {*named, *common}, elsewhere[:most_clustered])
     known += [player for _, player in guests]
     ids = sorted({*named, *common, *rare, *rules.rush_ids, other_id(race)})

@@ -139,9 +139,11 @@ def test_archives_bring_the_deadline_for_detection_forward():
 
 
 def test_a_start_that_the_matchup_lacks_is_still_named(model):
-    stage = Stage("Protoss")
-    for name, frame in ("Forge", 2100), ("Nexus", 3200), ("Photon_Cannon", 3600):
+    stage = Stage("Protoss", 7200)
+    for name, frame in ("Forge", 2100), ("Nexus", 3200), ("Photon_Cannon", 3600), ("Gateway", 3700):
         stage.make(name, frame, stage.natural, seen=frame + 600)
+    for name, frame in ("Cybernetics_Core", 4900), ("Stargate", 6000):
+        stage.make(name, frame, beside(stage.enemy_home), seen=frame + 600)
     assert reports_of(stage.recording())[-1].openings[0].id.startswith("P.forge.")
     assert model.label(summarise(stage.recording()), 1).startswith("P.forge.")
 
@@ -172,7 +174,13 @@ RUSHES = [
     ),
     ("Protoss", "P.proxy.gates", lambda stage: stage.make("Gateway", 1800, beside(stage.home, 700), seen=2500)),
     ("Terran", "T.proxy.barracks", lambda stage: stage.make("Barracks", 1900, beside(stage.home, 700), seen=3600)),
-    ("Terran", "T.proxy.barracks", lambda stage: stage.make("Barracks", 1900, beside(stage.home, 700)).scout(3120)),
+    (
+        "Terran",
+        "T.proxy.barracks",
+        lambda stage: (
+            stage.make("Barracks", 1900, beside(stage.home, 700)).scout(3120).send_workers(9, 3120, stage.enemy_home)
+        ),
+    ),
     (
         "Protoss",
         "P.forge.cannon_rush",

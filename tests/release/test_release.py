@@ -37,6 +37,8 @@ def differences(old, new, path="", key=""):
             yield from differences(*pair, f"{path}/{at}")
     elif key in FREE_TEXTS and isinstance(old, str) and isinstance(new, str):
         return
+    elif key.endswith("_frame") and isinstance(old, int) and isinstance(new, int) and abs(old - new) <= 1:
+        return  # a quantile is cut to a whole frame, so the last bit of a sum may move it
     elif new != (pytest.approx(old, rel=1e-4, abs=2e-4) if isinstance(old, float) else old):
         yield f"{path} was {old!r}, and is {new!r}"
 

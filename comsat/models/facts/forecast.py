@@ -18,7 +18,7 @@ from comsat.storage import Array
 
 FACT_INPUTS = 17
 SETTLED = 0.99  # a building may have flown, and the enemy's start may have been guessed wrong
-_LEAST_CHANCE = 0.003
+LEAST_CHANCE = 0.003
 _PRIOR_VOTES = 0.05  # the base rate's, beside the 1 of the best build
 _USUAL_DEADLINE = 4500  # stands in where a fact names no frame
 _LOOKS = "looked.main", "looked.main_half", "looked.main_most", "looked.natural"
@@ -56,7 +56,7 @@ class RaceFacts:
             count = len(self._corrector.names)
             learned = np.ascontiguousarray(item_inputs[:, :count])
             log_odds[:, :count] += self._corrector.network.predict(evidence.inputs, learned)[..., 0]
-        chances = sigmoid(log_odds).clip(_LEAST_CHANCE, SETTLED)
+        chances = sigmoid(log_odds).clip(LEAST_CHANCE, SETTLED)
         sure = np.where(seen.settled == YES, SETTLED, np.minimum(chances, 1 - SETTLED))
         return np.where(seen.settled == OPEN, chances, sure)
 
@@ -64,7 +64,7 @@ class RaceFacts:
         """The known builds' log-odds (states, facts), and the network's inputs for each."""
         votes = vote(self.set, self._bounds, evidence.scores, seen.bounds)
         total = votes.sum(-1) + _PRIOR_VOTES
-        shares = ((votes[..., 1] + _PRIOR_VOTES * self.rates[:, None]) / total).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+        shares = ((votes[..., 1] + _PRIOR_VOTES * self.rates[:, None]) / total).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
         log_odds = logit(shares)
         events, deadlines, signs = self._subjects
         low, high = seen.bounds[:, events, LOW], seen.bounds[:, events, HIGH]

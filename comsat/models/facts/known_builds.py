@@ -13,12 +13,14 @@ from msgspec import Struct
 
 from comsat.arrays import Stored, require, require_array, require_indices
 from comsat.features.layout import Layout
+from comsat.features.scouting import RUSHING_WORKERS, WORKER_RUSH_FRAMES
 from comsat.features.start_times import dated_names
 from comsat.features.states import States
+from comsat.game.clock import REPORT_FRAMES
 from comsat.game.facts.declaration import FACT_FRAMES, ITEM_CODES, ITEMS, Event
 from comsat.game.facts.starts import COLUMNS, HOME_NEAR, ITEM, US_FAR
-from comsat.game.facts.verdicts import HIGH, LOW, ROW, Events
-from comsat.game.rules import FIRST_UNITS, RACES, Race, UnitType
+from comsat.game.facts.verdicts import HIGH, LOW, NEVER, ROW, Events
+from comsat.game.rules import FIRST_UNITS, RACES, UNITS, WORKERS, Race, UnitType
 from comsat.kernels import clip, kernel
 from comsat.storage import Array
 
@@ -42,7 +44,7 @@ class Costs(NamedTuple):
     unseen_most: float = 0.8
     unseen_natural: float = 0.4
     unseen_expansion: float = 3.0
-    unseen_in_our_base: float = 2.0
+    unseen_in_our_base: float = 4.0
     unseen_unit: float = 0.4
     unseen_long: float = 0.3
     other_matchup: float = 2.0
@@ -116,6 +118,9 @@ class KnownBuilds(Struct, dict=True):
         items = [ITEMS[event.items[0]] for event in events.values()]
         kinds = [_RESEARCH if not isinstance(item, UnitType) else _MAIN if item.building else _UNIT for item in items]
         traits = [(kind, item.frames, item.id in FIRST_UNITS) for kind, item in zip(kinds, items, strict=True)]
+        # The last is the rush of workers, which counts as a building in our base.
+        traits[-1], places[:, -1] = (_MAIN, REPORT_FRAMES, False), _OUR_BASE
+        bounds[bounds[:, -1, HIGH] > WORKER_RUSH_FRAMES, -1] = NEVER, NEVER, -1
         # What a short game never came to may have come at any time after its end.
         frames = np.where(bounds[..., ROW] < 0, -bounds[..., LOW], bounds[..., HIGH])
         return np.ascontiguousarray(frames.T, np.int32), np.ascontiguousarray(places.T, np.int8), np.array(traits)
@@ -129,12 +134,14 @@ def _slot_events(race: Race) -> dict[str, Event]:
         kind = ITEMS[item]
         if not isinstance(kind, UnitType) or kind.building or kind.id not in FIRST_UNITS:
             events[name] = Event(name, (item,), int(copy or 1))
-    return events
+    return events | {"worker_rush": Event("", (UNITS[WORKERS[race]].name,), RUSHING_WORKERS, visit=True)}
 
 
 @cache
 def _columns(layout: Layout, race: Race) -> tuple[Array, Array]:
-    slots = [(layout.at[f"started_after.{name}"], layout.at[f"started_by.{name}"]) for name in _slot_events(race)]
+    *dated, rush = _slot_events(race)
+    slots = [(layout.at[f"started_after.{name}"], layout.at[f"started_by.{name}"]) for name in dated]
+    slots.append((layout.at[rush], layout.at[rush]))
     return np.array(slots), np.array([layout.at[name] for name in _LOOKS])
 
 
@@ -164,27 +171,34 @@ def _score(
         )
         for slot in range(len(columns)):
             after, by, kind = vectors[state, columns[slot, 0]], vectors[state, columns[slot, 1]], kinds[slot, 0]
+            # Without branches, so that the builds go through the processor's vectors.
             if 0 < by <= FACT_FRAMES:
                 slope = 1 / (costs[_SLACK] + costs[_SLACK_SHARE] * by)
-                weight = 1.0 if kind == _MAIN else costs[_UNIT_SHARE]
+                weight, most_late, most_early = (
+                    1.0 if kind == _MAIN else costs[_UNIT_SHARE],
+                    costs[_LATE],
+                    costs[_EARLY],
+                )
                 for build in range(frames.shape[1]):
                     frame = frames[slot, build]
-                    late = clip(((frame if frame > 0 else -frame) - by) * slope, 0.0, costs[_LATE])
-                    early = clip((after - frame) * slope, 0.0, costs[_EARLY]) if frame > 0 else 0.0
+                    late = clip((abs(frame) - by) * slope, 0.0, most_late)
+                    early = clip((after - frame) * slope, 0.0, most_early) * (frame > 0)
                     scores[state, build] -= weight * (late + early)
             elif by == 0 and kind != _RESEARCH:
+                takes, is_building, long = kinds[slot, 1], kind == _MAIN, costs[_LONG]
+                glimpse, look, search = costs[_ANY], costs[_HALF], costs[_MOST]
+                at_natural, at_us = costs[_EXPANSION if kinds[slot, 2] else _AT_NATURAL], costs[_AT_US]
+                of_unit = costs[_UNITS] * (kind == _UNIT)
                 for build in range(frames.shape[1]):
                     frame, place = frames[slot, build], places[slot, build]
-                    if not 0 < frame < now:
-                        continue
-                    cost = costs[_LONG] * clip((now - frame) / 3000, 0.0, 2.0)
-                    if kind == _UNIT:
-                        cost += costs[_UNITS] * (half > frame + kinds[slot, 1])
-                    elif place == _MAIN:
-                        cost += costs[_ANY] * (any_main > frame) + costs[_HALF] * (half > frame)
-                        cost += costs[_MOST] * (most > frame)
-                    elif place == _NATURAL:
-                        cost += costs[_EXPANSION if kinds[slot, 2] else _AT_NATURAL] * (natural > frame)
-                    elif place == _OUR_BASE:
-                        cost += costs[_AT_US] * (now > frame + kinds[slot, 1])
-                    scores[state, build] -= cost
+                    cost = (glimpse * (any_main > frame) + look * (half > frame) + search * (most > frame)) * (
+                        place == _MAIN
+                    )
+                    cost += at_natural * ((place == _NATURAL) & (natural > frame))
+                    cost += at_us * ((place == _OUR_BASE) & (now > frame + takes))
+                    cost = (
+                        cost * is_building
+                        + of_unit * (half > frame + takes)
+                        + long * clip((now - frame) * (1 / 3000), 0.0, 2.0)
+                    )
+                    scores[state, build] -= cost * ((frame > 0) & (frame < now))

@@ -17,7 +17,7 @@ _UNIT_FRAMES = 2880.0
 
 
 def readiness(states: States, race: Race, nodes: Array, spare: int) -> Array:
-    """Inputs that mean the same for every node: float32, (states, nodes, READINESS_FACTS), and `spare` more of zeros."""
+    """Inputs that mean the same for every node: float32, (states, nodes, READINESS_INPUTS), and `spare` zeros."""
     item_inputs = np.zeros((len(states.vectors), len(nodes), READINESS_INPUTS + spare), np.float32)
     work = np.empty((len(tech_tree(race).nodes), 4))
     _readiness(states.vectors, _columns(states.layout), nodes, *_tables(race), work, item_inputs)
