@@ -39,11 +39,11 @@ class Memory:
             facts = model.race_facts(enemy)
             chances = dict(zip(facts.names, self.past_facts(facts).T, strict=True))
             self.beliefs = model.opening_reader(enemy, own).believe(self._evidence, facts=chances).chances
-            rules = model.side(own, enemy).catalogue.rules
+            catalogue = model.side(own, enemy).catalogue
             builds = (
                 [Step(frame, _TYPES[name]) for frame, name in game.steps if name in _TYPES] for game in self.games
             )
-            self.own_openings = [rules.opening_id(rules.bounds(table_of(build))) for build in builds]
+            self.own_openings = [catalogue.plain_label(table_of(build)) for build in builds]
 
     @property
     def played(self) -> list[str]:

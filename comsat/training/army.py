@@ -56,7 +56,7 @@ def fit_army(
         slope = cost * (chosen.floor + beyond - truth[batch]) / (beyond + 0.05)
         return np.stack([slope * hidden, slope * chosen.doubtful * alive * (1 - alive)], 2)
 
-    item_inputs = np.concatenate([part[1] for part in parts], dtype=np.float16)
+    item_inputs = np.concatenate([part[1] for part in parts])
     return ArmyModel(
         race,
         base,

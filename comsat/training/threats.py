@@ -45,7 +45,7 @@ def fit_threats(seats: Sequence[PlayerExamples], teacher: Teacher, schedule: Sch
     parts = []
     for seat, at, offset in zip(seats, reports, offsets, strict=True):
         evidence = teacher.evidence(seat, at)
-        parts.append((evidence.inputs, threat_inputs(evidence, targets, offset).astype(np.float16)))
+        parts.append((evidence.inputs, threat_inputs(evidence, targets, offset)))
     inputs, item_inputs = map(np.concatenate, zip(*parts, strict=True))
     offset, came, at_risk = (
         np.concatenate(offsets),

@@ -1,11 +1,16 @@
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from comsat.models.network import Network
 from comsat.training import network
+from comsat.training.backpropagation import backward, forward
 
 STATE, ITEMS, INPUTS, HIDDEN, OUTPUTS, BATCH = 4, 3, 5, 6, 2, 7
+WEIGHTS = Network.__struct_fields__[2:]
+
+
+def weights_of(model, dtype):
+    return {name: getattr(model, name).astype(dtype) for name in WEIGHTS}
 
 
 @pytest.fixture
@@ -18,28 +23,27 @@ def case():
     return Network(np.zeros(STATE, np.float32), np.ones(STATE, np.float32), *weights), states, item_inputs
 
 
-@pytest.mark.parametrize("name", network._WEIGHTS)
+@pytest.mark.parametrize("name", WEIGHTS)
 def test_the_gradient_is_that_of_central_differences(case, name):
-    model, states, item_inputs = case[0], case[1].astype(float), case[2].astype(float)
+    weights, states, item_inputs = weights_of(case[0], float), case[1].astype(float), case[2].astype(float)
     target = np.random.default_rng(1).standard_normal((BATCH, ITEMS, OUTPUTS))
-    hidden, outputs = network._forward(model, states, item_inputs)
+    hidden, outputs = forward(weights, states, item_inputs)
     assert 0.2 < (hidden > 0).mean() < 0.8
-    slopes = network._backward(model, states, item_inputs, hidden, outputs - target)
+    slopes = backward(weights, states, item_inputs, hidden, outputs - target)
 
-    def loss(weights):
-        moved = replace(model)
-        setattr(moved, name, weights)  # in double precision, which the constructor would refuse
-        return np.sum((network._forward(moved, states, item_inputs)[1] - target) ** 2) / 2
+    def loss(moved):
+        return np.sum((forward(weights | {name: moved}, states, item_inputs)[1] - target) ** 2) / 2
 
-    weights = getattr(model, name).astype(float)
-    steps = 1e-6 * np.eye(weights.size).reshape(-1, *weights.shape)
-    numerical = np.reshape([(loss(weights + step) - loss(weights - step)) / 2e-6 for step in steps], weights.shape)
-    assert slopes[network._WEIGHTS.index(name)] == pytest.approx(numerical, rel=1e-5, abs=1e-5)
+    at = weights[name]
+    steps = 1e-6 * np.eye(at.size).reshape(-1, *at.shape)
+    numerical = np.reshape([(loss(at + step) - loss(at - step)) / 2e-6 for step in steps], at.shape)
+    assert slopes[name] == pytest.approx(numerical, rel=1e-5, abs=1e-5)
 
 
 def test_what_is_trained_is_what_predicts(case):
     model, states, item_inputs = case
-    assert model.predict(states, item_inputs) == pytest.approx(network._forward(*case)[1], abs=1e-4)
+    trained = forward(weights_of(model, np.float32), states, item_inputs)[1]
+    assert model.predict(states, item_inputs) == pytest.approx(trained, abs=1e-4)
 
 
 def test_a_network_learns_what_no_line_can():

@@ -129,7 +129,8 @@ def test_an_openings_own_typical_build_aligns_with_it_and_a_change_shows(recordi
     ("chances", "led_from", "missed"), [((0.27, 0.25), None, False), ((0.6, 0.2), 0, False), ((0.2, 0.6), None, True)]
 )
 def test_only_a_clear_lead_is_called_one(story, chances, led_from, missed):
-    openings = sorted(map(Chance, "ab", "AB", chances), key=lambda opening: -opening.probability)
+    named = (Chance(id=id_, name=id_, probability=chance) for id_, chance in zip("ab", chances, strict=True))
+    openings = sorted(named, key=lambda opening: -opening.probability)
     verdict = verdict_on([msgspec.structs.replace(story.text["timeline"].reports[0], openings=openings)], "a")
     assert (verdict.led_from, verdict.missed) == (led_from, missed)
 

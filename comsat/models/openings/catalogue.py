@@ -93,6 +93,17 @@ class Catalogue(Struct, dict=True):
         nearest = {at: self._nearest(row, said[at], bounds[at]) for at, row in zip(unnamed, similarity, strict=True)}
         return [nearest[at] if at in nearest else ids.index(id_) for at, id_ in enumerate(said)]
 
+    def plain_label(self, starts: Array) -> str:
+        """Without the aligner, for a live game: the rules' id, else the most played opening that could stand for it."""
+        bounds = self.rules.bounds(starts)
+        said = self.rules.opening_id(bounds)
+        fitting = [
+            each
+            for each in self.openings
+            if start_of(each.id) == start_of(said) and self.rules.has_all_named(each.id, bounds)
+        ]
+        return said if said in self.ids or not fitting else max(fitting, key=lambda opening: opening.games).id
+
     def _nearest(self, similarity: Array, said: str, bounds: Array) -> int:
         """Only of the openings that start the same way, and name no building that it lacks."""
         fits = [
