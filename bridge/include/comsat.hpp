@@ -18,7 +18,9 @@ namespace comsat {
 /// One of the bot's own builds.
 struct Build {
     std::string name;
-    std::string opening{};  ///< the id of the opening that it is like, or empty
+    std::string opening{};                     ///< the id of the opening that it is like, or empty
+    std::vector<std::string> good_against{};   ///< names of facts, such as "early_pool"
+    std::vector<std::string> never_against{};  ///< likewise
 };
 
 struct Options {
@@ -91,6 +93,25 @@ struct Needs {
     Need anti_air;
 };
 
+/// An attack that is likely within two minutes, and whether the bot will hold it.
+struct Defend {
+    int frame = 0;                     ///< when it is likely to come
+    int value = 0;                     ///< the cost of the attackers, with the army behind them
+    std::map<std::string, int> units;  ///< the likely attackers
+    int strength = 0;                  ///< what the bot will have by then, in the same measure
+    bool holds = false;
+    std::map<std::string, int> build;  ///< if not, the cheapest defenders to start now
+    std::string reason;
+};
+
+/// The look that is expected to remove the most doubt.
+struct Scout {
+    std::string place;  ///< "main", "natural", "third", "start" or "proxy"
+    int x = 0;          ///< in pixels
+    int y = 0;
+    std::string question;
+};
+
 /// What to play.
 struct Response {
     std::string opening;
@@ -105,6 +126,8 @@ struct Response {
     std::string army_reason;
     std::optional<std::string> build;  ///< one of Options::repertoire
     std::string build_reason;
+    std::optional<Defend> defend{};
+    std::optional<Scout> scout{};
 };
 
 /// One report. There is a new one for every 240th frame.

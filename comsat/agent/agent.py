@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import UNSET, Meta, Struct
 from msgspec.structs import replace
 
+from comsat.agent.defend import Means, advise_defence, first_danger
 from comsat.agent.enemy import EnemyEstimator, RaceMixture, mixed_facts
 from comsat.agent.history import PastGame
 from comsat.agent.memory import Memory
@@ -15,6 +16,7 @@ from comsat.agent.own_build import OwnBuild
 from comsat.agent.repertoire import MAX_BUILDS, Build, check_repertoire
 from comsat.agent.reports import Deadlines, Report, Response
 from comsat.agent.response import Adviser
+from comsat.agent.scout import ScoutAdviser
 from comsat.agent.win import WinEstimator
 from comsat.combat.counters import ArmyAdvice, advise_army
 from comsat.errors import ComsatError, naming
@@ -28,6 +30,7 @@ from comsat.game.pressure import ATTACK_FRAMES, attack_threshold
 from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
 from comsat.game.rows import COMPLETED, Rows, of_player, rows_from_bytes
 from comsat.game.rules import CANONICAL, RACES, RESEARCH, TYPE_IDS, UNITS
+from comsat.maps.atlas import atlas_of
 from comsat.models.model import Model, load_model
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
 
@@ -60,7 +63,11 @@ class Agent:
             EnemyEstimator(self._model, own, race, memory, setup.view == "full", own_facts)
             for race, memory in memories.items()
         ]
-        self._adviser = Adviser(self._model, own, memories, check_repertoire(self._options.repertoire))
+        self._adviser = Adviser(
+            self._model, own, memories, check_repertoire(self._options.repertoire, self._fact_names)
+        )
+        self._questions = {race: self._model.questions(race) for race in memories}
+        self._scout = ScoutAdviser(self._observer, atlas_of(setup.map, setup.terrain)) if setup.view == "fog" else None
         self._win = WinEstimator(self._model.full_win if setup.view == "full" else self._model.fog_win)
         self._own_build = OwnBuild(
             self._model.side(own, next(iter(memories))).catalogue.rules, setup.players[setup.player].start
@@ -71,7 +78,8 @@ class Agent:
         self._build: str | None = None
         self._first_attack: tuple[int, int] | None = None
         priors = [estimator.opening.belief.chances for estimator in self._estimators]
-        self.response = self._adviser.respond(0, np.concatenate(priors) / len(priors), self._own_build, list(memories))
+        belief, facts = np.concatenate(priors) / len(priors), mixed_facts(self._fact_names, self._estimators)
+        self.response = self._adviser.respond(0, belief, facts, self._own_build, list(memories))
 
     def update(self, frame: int, rows: Rows, build: str | None = None) -> list[Report]:
         """Take in all rows since the last call, up to `frame`. Returns a report for each multiple of 240 reached.
@@ -138,7 +146,14 @@ class Agent:
             [chances.get(estimator.race, 0 * estimator.side.catalogue.prior) for estimator in self._estimators]
         )
         (threats, research), (deadlines, needs) = enemy.threats(), enemy.dangers()
-        self.response = self._adviser.respond(frame, belief, self._own_build, list(chances))
+        facts, attack, races = mixed_facts(self._fact_names, estimators), enemy.attack(), list(chances)
+        own, danger = self._observer.own_state.unit_counts.alive, first_danger(frame, attack, facts)
+        questions = [question for race in races for question in self._questions[race]]
+        self.response = replace(
+            self._adviser.respond(frame, belief, facts, self._own_build, races),
+            defend=danger and advise_defence(self._observer.race, own, Means.of(states), danger, enemy.counts, races),
+            scout=self._scout.advise(frame, questions, facts, threats) if self._scout else None,
+        )
         if frame >= OPENING_FRAMES:
             self.response = self._with_army(self.response, states, enemy, deadlines)
         win_probability, win_factors = self._win.update([states.supposing(estimator.race) for estimator in estimators])
@@ -157,9 +172,9 @@ class Agent:
             army=enemy.army(),
             army_samples=enemy.samples(self._options.samples),
             archetypes=enemy.archetypes(),
-            facts=mixed_facts(self._fact_names, estimators),
+            facts=facts,
             fact_reasons=estimators[0].opening.fact_reasons if len(estimators) == 1 else {},
-            attack=enemy.attack(),
+            attack=attack,
             research=research,
             needs=needs,
             features=states.named() if self._options.features else UNSET,

@@ -7,7 +7,7 @@ from comsat.game.clock import OPENING_FRAMES
 from comsat.game.facts.starts import table_of
 from comsat.game.header import Point
 from comsat.game.rows import COMPLETED, GONE
-from comsat.game.rules import TYPE_IDS
+from comsat.game.rules import DEPOTS, TYPE_IDS
 from comsat.models.openings.catalogue import Opening
 from comsat.models.openings.rules import OpeningRules
 from comsat.models.openings.symbols import alphabet_of
@@ -31,6 +31,10 @@ class OwnBuild:
                 self._started.add((unit, type_))
                 self.steps.append(Step(frame, type_, x, y))
         self.steps.sort()
+
+    @property
+    def has_expanded(self) -> bool:
+        return any(step.type == DEPOTS[self._rules.race] for step in self.steps)
 
     def can_reach(self, opening: Opening, frame: int) -> bool:
         """Whether going on from here with the rest of the opening's example would make a build of that name."""

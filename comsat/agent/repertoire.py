@@ -4,7 +4,7 @@ import csv
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from comsat.models.openings.vocabulary import all_ids
 
 MAX_BUILDS = 64
 MAX_NAME = 128
+MAX_BUILD_FACTS = 32
 _MAX_FILE_BYTES = 64 << 10
 _SEPARATORS = "\t,;=|"
 _QUOTED_CELL = re.compile(rf'(?<![^\n{_SEPARATORS}]) *"(?:[^"]|"")*+"(?= *(?:[\n{_SEPARATORS}]|$)| +#| +\w\.\w)')
@@ -31,13 +32,18 @@ _ENDS_WITH_ID = re.compile(rf"(?<!\w){_ID}[\s\"{_SEPARATORS}]*$")
 _HOLDS_ID = re.compile(rf"[\s:{_SEPARATORS}]\"?({_ID})\"? *(?:[#{_SEPARATORS}]|$)")
 _NUMBER = re.compile(rf"#\d+[a-z]? *(?:[#{_SEPARATORS}]|$)|# \d+[\s:{_SEPARATORS}]+{_ID}")
 _NAME_TITLES, _OPENING_TITLES = ("name", "build", "build name"), ("opening", "id", "opening id")
+_PURPOSE_TITLES = ("good against", "good"), ("never against", "never")
+_PURPOSE = re.compile(r"\b(good|never)[ _-]against\b\s*[:=]", re.IGNORECASE)
+_Facts = Annotated[tuple[Annotated[str, Meta(max_length=64)], ...], Meta(max_length=MAX_BUILD_FACTS)]
 
 
 class Build(Struct, frozen=True):
-    """`opening` is the id of the opening that it is like, if any."""
+    """`opening` is the id of the opening that it is like, if any. The other two name facts."""
 
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     opening: str | None = None
+    good_against: _Facts = ()
+    never_against: _Facts = ()
 
 
 class _Header(NamedTuple):
@@ -46,18 +52,28 @@ class _Header(NamedTuple):
     columns: int
     name: int
     opening: int | None
+    good: int | None
+    never: int | None
 
 
-def check_repertoire(builds: Sequence[Build]) -> list[Build]:
-    """The builds, with each opening spelled as Comsat does."""
+def check_repertoire(builds: Sequence[Build], facts: Collection[str] | None = None) -> list[Build]:
+    """The builds, with each opening and fact spelled as Comsat does. `facts` are those that may be named."""
     checked: list[Build] = []
     for build in builds:
         checked.append(_checked(build, checked))
+        for name in (*checked[-1].good_against, *checked[-1].never_against):
+            if facts is not None and name not in facts:
+                close = difflib.get_close_matches(name, facts, 1)
+                hint = f"did you mean {close[0]}?" if close else "docs/facts.md lists them"
+                raise ComsatError(f"the build {build.name!r} names {name[:80]!r}, which is no fact; {hint}")
     return checked
 
 
 def read_repertoire(path: FilePath) -> list[Build]:
-    """One build a line: its name, and then perhaps an opening's id. `#` begins a comment, but not in "Mech #2"."""
+    """One build a line: its name, and then perhaps an opening's id, `good against: FACTS` and `never against: FACTS`.
+
+    `#` begins a comment, but not in "Mech #2".
+    """
     with naming(path):
         with Path(path).open("rb") as file:
             content = file.read(_MAX_FILE_BYTES + 1)
@@ -125,21 +141,39 @@ def _separator_of(line: str) -> str:
 def _header(line: str, number: int) -> _Header | None:
     separator = _separator_of(line)
     titles = [cell.lower().replace("_", " ") for cell in _cells(line, separator)]
-    name, opening = (
+    name, *others = (
         next((titles.index(title) for title in known if title in titles), None)
-        for known in (_NAME_TITLES, _OPENING_TITLES)
+        for known in (_NAME_TITLES, _OPENING_TITLES, *_PURPOSE_TITLES)
     )
-    if name is None or (opening is None and sum(map(bool, titles)) > 1):
+    if name is None or (others == [None] * len(others) and sum(map(bool, titles)) > 1):
         return None
-    return _Header(number, separator, len(titles), name, opening)
+    return _Header(number, separator, len(titles), name, *others)
 
 
 def _build_in(line: str, header: _Header | None) -> Build:
-    if header and header.opening is not None:
+    if header and (header.opening, header.good, header.never) != (None, None, None):
         cells = _cells(line, header.separator) + [""] * header.columns
         if any(cells[header.columns :]):
             raise ComsatError("it has more columns than the header; put a name with a separator in quotes")
-        return Build(cells[header.name], cells[header.opening])
+        opening, good, never = ("" if at is None else cells[at] for at in (header.opening, header.good, header.never))
+        return Build(cells[header.name], opening, _facts_in(good), _facts_in(never))
+    line, *purposes = _PURPOSE.split(line)
+    said = {"good": "", "never": ""}
+    for word, facts in zip(purposes[::2], purposes[1::2], strict=True):
+        said[word.lower()] += "," + facts
+    if purposes:
+        line = (line[:-1] if line.count('"') % 2 else line).rstrip(_SEPARATORS + " ")
+    build = _named_build(line)
+    return Build(build.name, build.opening, *map(_facts_in, said.values()))
+
+
+def _facts_in(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\s,;|=+/\"]+", text))
+
+
+def _named_build(line: str) -> Build:
+    if not line:
+        return Build("")
     name, *rest = _cells(line.strip(), _separator_of(line))
     rest = [cell for cell in rest if cell]
     if len(rest) > 1:
@@ -163,4 +197,9 @@ def _checked(build: Build, earlier: Sequence[Build]) -> Build:
         close = difflib.get_close_matches(build.opening.lower()[:80], ids, 1)
         hint = f"did you mean {ids[close[0]]}?" if close else "`comsat model show` lists them"
         raise ComsatError(f"{build.opening[:80]!r} is no opening's id; {hint}")
-    return Build(build.name, ids[build.opening.lower()] if build.opening else None)
+    good, never = (tuple(dict.fromkeys(map(str.lower, names))) for names in (build.good_against, build.never_against))
+    if max(len(good), len(never)) > MAX_BUILD_FACTS:
+        raise ComsatError(f"a build may be good against {MAX_BUILD_FACTS} facts, and never against as many")
+    if both := [name for name in good if name in never]:
+        raise ComsatError(f"the build {build.name!r} is both good against {both[0][:80]} and never against it")
+    return Build(build.name, ids[build.opening.lower()] if build.opening else None, good, never)

@@ -1,8 +1,12 @@
 """What the agent says. `docs/reports.md` defines each key."""
 
+from typing import Literal
+
 from msgspec import UNSET, Struct, UnsetType
 
 from comsat.game.header import View
+
+Place = Literal["main", "natural", "third", "start", "proxy"]
 
 
 class Chance(Struct, kw_only=True):
@@ -54,6 +58,23 @@ class Attack(Struct, kw_only=True, frozen=True):
     value: int = 0
 
 
+class Defend(Struct, kw_only=True):
+    frame: int
+    value: int
+    units: dict[str, int]
+    strength: int
+    holds: bool
+    build: dict[str, int]
+    reason: str
+
+
+class Scout(Struct, kw_only=True):
+    place: Place
+    x: int
+    y: int
+    question: str
+
+
 class Response(Struct, kw_only=True):
     opening: str
     name: str
@@ -67,6 +88,8 @@ class Response(Struct, kw_only=True):
     army_reason: str = ""
     build: str | None = None
     build_reason: str = ""
+    defend: Defend | None = None
+    scout: Scout | None = None
 
 
 class Report(Struct):

@@ -12,13 +12,14 @@ import zmq
 
 from comsat.agent.agent import Agent
 from comsat.agent.history import Histories, can_be_remembered
-from comsat.agent.repertoire import Build
+from comsat.agent.repertoire import Build, check_repertoire
 from comsat.agent.reports import Report
 from comsat.bridge import protocol
 from comsat.bridge.live_game import LiveGame
 from comsat.bridge.protocol import End, Ended, Error, Refusal, Reply, Reports, Start, Started
 from comsat.bridge.saving import forget_start, history_at_start, save_game
 from comsat.errors import ComsatError
+from comsat.game.facts.files import parse_facts
 from comsat.game.header import Setup
 from comsat.game.rows import Rows
 from comsat.models.model import Model
@@ -55,6 +56,7 @@ class Server:
         idle_seconds: float = IDLE_SECONDS,
         facts: str = "",
     ) -> None:
+        check_repertoire(repertoire, [*model.facts, *(fact.name for fact in parse_facts(facts, model.declared_facts))])
         self._facts = facts
         self._model, self._games_dir, self._histories = model, games_dir, histories
         self._repertoire, self._watcher, self._idle_seconds = tuple(repertoire), watcher, idle_seconds

@@ -2,13 +2,20 @@
 
 from typing import NamedTuple
 
-from comsat.game.rules import LARVA, UNITS, Race, UnitType, type_id, type_ids
+from comsat.game.rules import LARVA, UNITS, Race, UnitType, by_type, type_id, type_ids
 from comsat.storage import Array
 
 HORIZON = 2880
-_LARVA_FRAMES = 342
+LARVA_FRAMES = 342
 _ARMY_SHARE_OF_LARVAE = 0.75  # the rest become drones and overlords
 _MINERALS_PER_SUPPLY = 100 / 16
+
+# What fights by spells, or by what it carries, has no weapon in the rules.
+_HITS_BOTH = type_ids("Carrier High_Templar Science_Vessel Defiler Queen Dark_Archon Bunker")
+_HELPS_ON_THE_GROUND = type_ids("Reaver Medic")
+HITS_AIR = by_type(lambda unit: bool(unit.air_weapon) or unit.id in _HITS_BOTH, bool)
+HITS_GROUND = by_type(lambda unit: bool(unit.ground_weapon) or unit.id in _HITS_BOTH + _HELPS_ON_THE_GROUND, bool)
+IN_AIR = by_type(lambda unit: "flyer" in unit.traits, bool)
 
 # The research that changes what a type is good for, so that it counts as another kind.
 _KEY_RESEARCH = {
@@ -97,7 +104,7 @@ def recipe_of(unit: UnitType) -> Recipe:
     supply = unit.supply * batch
     frames = sum(stage.frames for stage in stages if stage.made_by == maker)
     times = [
-        _LARVA_FRAMES * (maker == LARVA) if producer == LARVA else frames * (producer in needs and not unit.building)
+        LARVA_FRAMES * (maker == LARVA) if producer == LARVA else frames * (producer in needs and not unit.building)
         for producer in PRODUCERS[unit.race]
     ]
     minerals = sum(stage.minerals for stage in stages) + supply * _MINERALS_PER_SUPPLY

@@ -28,6 +28,7 @@ from comsat.models.attack import AttackModel
 from comsat.models.evidence import Evidence, evidence_of
 from comsat.models.facts.forecast import FactNetwork, RaceFacts
 from comsat.models.facts.known_builds import KnownBuilds
+from comsat.models.facts.questions import Question, questions_of
 from comsat.models.inputs import Inputs
 from comsat.models.meta import Tally
 from comsat.models.migration import from_version_1
@@ -155,6 +156,9 @@ class Model(Struct, kw_only=True, dict=True):
         """With a user's `own` facts after the model's."""
         known, network = self.known_builds[race], self.hidden[race].facts
         return self._kept((race, own), lambda: RaceFacts([*self.declared_facts, *own], known, network))
+
+    def questions(self, race: Race) -> list[Question]:
+        return self._kept(race, lambda: questions_of(self.declared_facts, self.known_builds[race]))
 
     def _kept(self, key: object, make: Callable[[], _Part]) -> _Part:
         """These take a moment to make, and a server plays many games."""

@@ -31,8 +31,19 @@ class Table(NamedTuple):
         return betaincinv(wins, losses, (1 - CONFIDENCE) / 2), betaincinv(wins, losses, (1 + CONFIDENCE) / 2)
 
 
+class FactPayoff(Struct):
+    """What each row's win rate gains where a fact is true of the enemy, over where it is false."""
+
+    usual: Annotated[float, Meta(ge=0, le=1)]  # how often it is true, which the cells allow for already
+    gains: list[Annotated[float, Meta(ge=-1, le=1)]]
+
+
 class Payoffs(Struct):
-    """Rows are one side's openings, and columns the enemy's. `won` and `played` are sums of the games' weights."""
+    """Rows are one side's openings, and columns the enemy's. `won` and `played` are sums of the games' weights.
+
+    `rates` are between players of equal strength, and `worth` is the games that each is as sure as. A model of
+    version 1 has neither, and its cells are counts.
+    """
 
     rows: list[str]
     columns: list[str]
@@ -40,10 +51,18 @@ class Payoffs(Struct):
     won: Stored
     played: Stored
     mean: Annotated[float, Meta(gt=0, lt=1)]
+    rates: Stored | None = None
+    worth: Stored | None = None
+    against: dict[str, FactPayoff] = {}
 
     def __post_init__(self) -> None:
         for array in self.games, self.won, self.played:
             require_array(array, np.float64, len(self.rows), len(self.columns))
+        if self.rates is not None and self.worth is not None:
+            for array in self.rates, self.worth:
+                require_array(array, np.float64, len(self.rows), len(self.columns))
+            require(((self.rates > 0) & (self.rates < 1) & (self.worth > 0)).all(), "a win rate is out of range")
+        require(all(len(fact.gains) == len(self.rows) for fact in self.against.values()), "a fact's gains do not fit")
         require(
             (self.won >= 0).all() and (self.won <= self.played + 1e-9).all(),
             "wins must lie between 0 and the games played",
@@ -58,7 +77,17 @@ class Payoffs(Struct):
             )
         )
         games, won, played = (np.pad(array, (0, 1))[at] for array in (self.games, self.won, self.played))
+        if self.rates is not None and self.worth is not None:
+            fitted = (self.rates, self.mean), (self.worth, SHRINK_GAMES)
+            rates, worth = (np.pad(array, (0, 1), constant_values=unplayed)[at] for array, unplayed in fitted)
+            return Table(rates, worth, games)
         return Table((won + SHRINK_GAMES * self.mean) / (played + SHRINK_GAMES), played + SHRINK_GAMES, games)
+
+    def gains(self, rows: Sequence[str | None]) -> Array:
+        """(rows, facts of `against`)"""
+        gains = [[*fact.gains, 0.0] for fact in self.against.values()]
+        at = np.array([self.rows.index(id_) if id_ in self.rows else -1 for id_ in rows], int)
+        return np.reshape(gains, (len(gains), len(self.rows) + 1)).T[at]
 
     def lead(self) -> Array:
         """Erickson's payoff: (wins - losses) / games, and 0 with no games."""

@@ -16,7 +16,7 @@ from comsat.errors import ComsatError
 from comsat.game.fog import setup_of
 from tests.games import Stage, beside
 
-BUILDS = Options(repertoire=(Build("FE", "T.barracks.expand_academy"), Build("Bunker"), Build("Gates", "P.core.gates")))
+BUILDS = Options(repertoire=(Build("Bio", "T.barracks.marines"), Build("Bunker"), Build("Gates", "P.core.gates")))
 VERSION_1 = """{"format": "comsat-history", "version": 1, "opponent": "Rival", "games": [
  {"game": "a", "time": "2026-01-02T03:04:05Z", "map": "Python", "frames": 9000, "race": "Terran", "enemy_race": "Zerg",
   "won": false, "build": "FE", "steps": [[2100, "Terran_Barracks"]], "finished_by": {"Zerg_Zergling": 2750},
@@ -58,11 +58,11 @@ def test_the_bandit_settles_on_the_build_that_wins_and_leaves_it_when_it_loses(f
     history, chosen = [], []
     for number in range(24):
         build = meet(five_pool, history)[0].build
-        won = build == ("Bunker" if number < 8 else "FE")
+        won = build == ("Bunker" if number < 8 else "Bio")
         history.append(meet(five_pool, history, str(number), 0 if won else 1, build)[2])
         chosen.append(build)
     assert chosen[3:8] == ["Bunker"] * 5
-    assert chosen[-3:] == ["FE"] * 3
+    assert chosen[-3:] == ["Bio"] * 3
     assert "Gates" not in chosen
 
 
@@ -188,3 +188,16 @@ def test_only_our_own_abandoned_partial_files_are_removed(past_game, tmp_path):
         os.utime(path, (0, 0))
     Histories(tmp_path, tmp_path).add("Rival", past_game)
     assert set(tmp_path.glob(".*.partial")) == {in_use, foreign}
+
+
+def test_what_a_build_is_for_steers_from_the_first_game_until_results_outweigh_it(five_pool):
+    builds = Build("Greedy", never_against=("early_pool",)), Build("Safe", good_against=("early_pool",))
+    history, chosen = [], []
+    for number in range(20):
+        agent = Agent(setup_of(five_pool, 0), options=Options(repertoire=builds), history=history)
+        response = agent.update(3600, five_pool.rows)[-1].response
+        chosen.append((response.build, response.build_reason))
+        past = agent.past_game(str(number), int(response.build == "Safe"))
+        history.append(replace(past, build=response.build))
+    assert chosen[0] == ("Safe", "good against early pool (99%)")
+    assert [build for build, _ in chosen[-3:]] == ["Greedy"] * 3

@@ -1,6 +1,6 @@
 import pytest
 
-from comsat.agent.repertoire import Build, read_repertoire
+from comsat.agent.repertoire import Build, check_repertoire, read_repertoire
 from comsat.errors import ComsatError
 
 EXPECTED = [Build("Fake double", "T.factory.expand"), Build("BBS")]
@@ -75,3 +75,25 @@ def test_a_mistake_names_its_line(content, cause, tmp_path):
     (tmp_path / "builds.txt").write_bytes(content)
     with pytest.raises(ComsatError, match=f"builds.txt: .*{cause}"):
         read_repertoire(tmp_path / "builds.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Safe, T.factory.two_factory, good against: early_pool proxy, never against: turtle",
+        "Safe\tT.factory.two_factory\tNever_Against = Turtle\tGood against: early_pool, proxy # why",
+        'Safe,T.factory.two_factory,"good against: early_pool, proxy","never against: turtle"',
+        'name;never against;opening;good_against\r\nSafe;turtle;T.factory.two_factory;"early_pool; proxy"',
+    ],
+)
+def test_a_build_says_what_it_is_for(text, tmp_path):
+    (tmp_path / "builds.txt").write_text(text)
+    expected = Build("Safe", "T.factory.two_factory", ("early_pool", "proxy"), ("turtle",))
+    assert read_repertoire(tmp_path / "builds.txt") == [expected]
+
+
+def test_a_wrong_fact_is_refused_with_a_hint():
+    with pytest.raises(ComsatError, match="did you mean early_pool"):
+        check_repertoire([Build("Safe", good_against=("early_pol",))], ["early_pool"])
+    with pytest.raises(ComsatError, match="both good against proxy and never"):
+        check_repertoire([Build("Safe", None, ("proxy",), ("Proxy",))])

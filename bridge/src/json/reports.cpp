@@ -61,6 +61,25 @@ void forEachKey(Needs& it, const Visit& visit) {
 }
 
 template <class Visit>
+void forEachKey(Defend& it, const Visit& visit) {
+    visit("frame", it.frame);
+    visit("value", it.value);
+    visit("units", it.units);
+    visit("strength", it.strength);
+    visit("holds", it.holds);
+    visit("build", it.build);
+    visit("reason", it.reason);
+}
+
+template <class Visit>
+void forEachKey(Scout& it, const Visit& visit) {
+    visit("place", it.place);
+    visit("x", it.x);
+    visit("y", it.y);
+    visit("question", it.question);
+}
+
+template <class Visit>
 void forEachKey(Response& it, const Visit& visit) {
     visit("opening", it.opening);
     visit("name", it.name);
@@ -74,6 +93,8 @@ void forEachKey(Response& it, const Visit& visit) {
     visit("army_reason", it.army_reason);
     visit("build", it.build);
     visit("build_reason", it.build_reason);
+    visit("defend", it.defend);
+    visit("scout", it.scout);
 }
 
 template <class Visit>
@@ -104,6 +125,8 @@ template <class Visit>
 void forEachKey(Build& it, const Visit& visit) {
     visit("name", it.name);
     visit("opening", it.opening);
+    visit("good_against", it.good_against);
+    visit("never_against", it.never_against);
 }
 
 struct ReportReader {
