@@ -8,6 +8,7 @@
 #ifndef COMSAT_H
 #define COMSAT_H
 
+/* NOLINTBEGIN(modernize-*): this is C */
 #include <stdint.h>
 
 #if defined(_WIN32) && defined(COMSAT_BUILDING_LIBRARY)
@@ -62,6 +63,10 @@ typedef struct comsat_game comsat_game;
  * With a "model" the game gives reports. With none it gives messages, for the caller to send to `comsat serve`.
  */
 COMSAT_API comsat_game* comsat_start(const comsat_setup* setup, const char* options);
+
+/* The same, with the content of a model's file in place of the option "model". */
+COMSAT_API comsat_game* comsat_start_with_model(const comsat_setup* setup, const char* options, const uint8_t* model,
+                                                int32_t size);
 
 /* Either give each frame as the bot sees it, and let Comsat's rules make the rows... */
 
@@ -137,13 +142,16 @@ COMSAT_API void comsat_free(comsat_game* game);
 /* Why there is no advice, or what else went wrong. Empty if nothing did, and never null. */
 COMSAT_API const char* comsat_problem(const comsat_game* game);
 
-/* With a model. */
+/* The advice, from the model or from comsat_take_reply. */
 
 /* The latest report, as the JSON of docs/reports.md, or null before the first. */
 COMSAT_API const char* comsat_report(comsat_game* game);
 
 /* The latest `response` as JSON, which is there before the first frame too, or null. */
 COMSAT_API const char* comsat_response(comsat_game* game);
+
+/* The latest report as short lines for the screen, each with a line feed at its end. Empty before the first. */
+COMSAT_API const char* comsat_overlay(comsat_game* game);
 
 /* With no model: the messages of docs/protocol.md. */
 
@@ -154,6 +162,12 @@ COMSAT_API int32_t comsat_next_message(comsat_game* game);
 /* A part of that message, and its bytes in `*size`. A part may be empty, and is then null. */
 COMSAT_API const uint8_t* comsat_message_part(const comsat_game* game, int32_t index, int32_t* size);
 
+enum { COMSAT_HOPELESS = -1, COMSAT_TAKEN = 0, COMSAT_NEW_ADVICE = 1, COMSAT_TELL_AGAIN = 2, COMSAT_BUSY = 3 };
+
+/* Takes the agent's reply to a message, and returns one of the above. After TELL_AGAIN, or a second after BUSY, open a
+ * new connection and call comsat_rewind. After HOPELESS the game has no more advice. comsat_problem explains each. */
+COMSAT_API int32_t comsat_take_reply(comsat_game* game, const uint8_t* reply, int32_t size);
+
 /* Makes all messages due again from `start`, for a new connection. */
 COMSAT_API void comsat_rewind(comsat_game* game);
 
@@ -161,4 +175,5 @@ COMSAT_API void comsat_rewind(comsat_game* game);
 }
 #endif
 
+/* NOLINTEND(modernize-*) */
 #endif

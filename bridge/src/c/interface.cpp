@@ -1,6 +1,7 @@
 // comsat.h, on top of the same row rules and advisers as the C++ Bridge.
 #include <algorithm>
 
+#include "bwapi/overlay.hpp"
 #include "comsat.h"
 #include "json/reports.hpp"
 #include "rows/checks.hpp"
@@ -12,11 +13,16 @@ using namespace comsat;
 using namespace comsat::detail;
 
 static_assert(COMSAT_TECH_IDS == kTechIds && COMSAT_UPGRADE_IDS == kUpgradeIds);
+static_assert(COMSAT_TAKEN == static_cast<int>(Outcome::Taken) &&
+              COMSAT_NEW_ADVICE == static_cast<int>(Outcome::NewAdvice) &&
+              COMSAT_TELL_AGAIN == static_cast<int>(Outcome::TellAgain) &&
+              COMSAT_BUSY == static_cast<int>(Outcome::Busy));
 
 struct comsat_game {
     std::optional<Advice> advice;
     std::optional<Response> response;
     std::string problem;
+    std::string model;  ///< if it was given as bytes
     std::unique_ptr<Adviser> adviser;
     Outbox* outbox = nullptr;  ///< the adviser, if there is no model
     FogView view{0};
@@ -61,6 +67,13 @@ bool guarded(comsat_game* game, Step step) noexcept {
 }
 
 bool isRunning(const comsat_game* game) { return game != nullptr && game->adviser && !game->over; }
+
+Inbox inboxOf(comsat_game& game) { return {&game.advice, &game.response, &game.problem}; }
+
+std::string bytesOf(const std::uint8_t* bytes, int size) {
+    require(size == 0 || (bytes != nullptr && size > 0), "bytes are null, or their count is wrong");
+    return {bytes, bytes + size};
+}
 
 Setup setupFrom(const comsat_setup& given) {
     Setup setup{given.player, {}, {}};
@@ -202,11 +215,9 @@ const char* jsonOf(comsat_game* game, std::optional<Value> comsat_game::*member)
     return has ? game->text.c_str() : nullptr;
 }
 
-}  // namespace
-
-int32_t comsat_interface_version() { return COMSAT_INTERFACE_VERSION; }
-
-comsat_game* comsat_start(const comsat_setup* setup, const char* options) {
+/// `choose_model(game, options)` may change where the model comes from.
+template <class ChooseModel>
+comsat_game* start(const comsat_setup* setup, const char* options, ChooseModel choose_model) {
     comsat_game* game = nullptr;
     try {
         game = new comsat_game;
@@ -216,12 +227,13 @@ comsat_game* comsat_start(const comsat_setup* setup, const char* options) {
     guarded(game, [&] {
         require(setup != nullptr, "the setup is null");
         const Setup known = setupFrom(*setup);
-        const Options wanted = optionsFrom(options);
+        Options wanted = optionsFrom(options);
+        choose_model(*game, wanted);
         game->player = known.player;
         game->view = FogView(known.player);
         game->vision_bytes = visionBytes(known.map);
         if (hasModel(wanted)) {
-            game->adviser = makeAgent(known, wanted, {&game->advice, &game->response, &game->problem});
+            game->adviser = makeAgent(known, wanted, inboxOf(*game));
         } else {
             auto outbox = std::make_unique<Outbox>(known, wanted);
             game->outbox = outbox.get();
@@ -229,6 +241,24 @@ comsat_game* comsat_start(const comsat_setup* setup, const char* options) {
         }
     });
     return game;
+}
+
+}  // namespace
+
+int32_t comsat_interface_version() { return COMSAT_INTERFACE_VERSION; }
+
+comsat_game* comsat_start(const comsat_setup* setup, const char* options) {
+    return start(setup, options, [](comsat_game& /*game*/, Options& /*wanted*/) {});
+}
+
+comsat_game* comsat_start_with_model(const comsat_setup* setup, const char* options, const uint8_t* model,
+                                     int32_t size) {
+    return start(setup, options, [&](comsat_game& game, Options& wanted) {
+        game.model = bytesOf(model, size);
+        require(!game.model.empty(), "the model is empty");
+        wanted.model.clear();
+        wanted.model_bytes = game.model;
+    });
 }
 
 int32_t comsat_wants_vision(const comsat_game* game, int32_t frame) {
@@ -269,6 +299,14 @@ const char* comsat_report(comsat_game* game) { return jsonOf(game, &comsat_game:
 
 const char* comsat_response(comsat_game* game) { return jsonOf(game, &comsat_game::response); }
 
+const char* comsat_overlay(comsat_game* game) {
+    const bool done = guarded(game, [&] {
+        game->text.clear();
+        for (const std::string& line : overlayLines(game->advice, "")) game->text += line + '\n';
+    });
+    return done ? game->text.c_str() : "";
+}
+
 int32_t comsat_next_message(comsat_game* game) {
     const bool done = guarded(game, [&] {
         game->message.clear();
@@ -282,6 +320,13 @@ const uint8_t* comsat_message_part(const comsat_game* game, int32_t index, int32
     const Bytes* part = exists ? &game->message[static_cast<std::size_t>(index)] : nullptr;
     if (size != nullptr) *size = exists ? static_cast<int32_t>(part->size()) : 0;
     return exists && !part->empty() ? part->data() : nullptr;
+}
+
+int32_t comsat_take_reply(comsat_game* game, const uint8_t* reply, int32_t size) {
+    Outcome outcome{};
+    const bool done = game != nullptr && game->outbox != nullptr &&
+                      guarded(game, [&] { outcome = takeReply(bytesOf(reply, size), "the agent", inboxOf(*game)); });
+    return done ? static_cast<int32_t>(outcome) : COMSAT_HOPELESS;
 }
 
 void comsat_rewind(comsat_game* game) {

@@ -99,29 +99,9 @@ void Link::exchange() {
 }
 
 void Link::handle(const std::string& text) {
-    Reply reply;
-    try {
-        reply = parseReply(text);
-    } catch (const std::exception& error) {
-        throw std::runtime_error("cannot read the reply from " + address_ + ": " + error.what());
-    }
-    if (reply.type == "error") {
-        const std::string problem = "the agent said " + reply.code + ": " + reply.message;
-        if (reply.code != "busy" && reply.code != "unknown_game" && reply.code != "out_of_step") {
-            throw std::runtime_error(problem);
-        }
-        startOver(problem, reply.code == "busy" ? kBusyPause : kConnectTime);
-        return;
-    }
-    inbox_.problem->clear();
-    // An agent that is catching up repeats old advice, which must not replace newer.
-    std::optional<Advice>& latest = *inbox_.advice;
-    if (reply.advice && (!latest || reply.advice->frame > latest->frame)) {
-        *inbox_.response = reply.advice->response;
-        latest = std::move(reply.advice);
-    } else if (reply.response && !latest) {
-        *inbox_.response = std::move(reply.response);
-    }
+    const Outcome outcome = takeReply(text, address_, inbox_);
+    if (outcome == Outcome::TellAgain) startOver(*inbox_.problem, kConnectTime);
+    if (outcome == Outcome::Busy) startOver(*inbox_.problem, kBusyPause);
 }
 
 void Link::startOver(const std::string& problem, Clock::duration pause) {

@@ -1,7 +1,7 @@
 // The messages of docs/protocol.md.
 #pragma once
 
-#include "comsat.hpp"
+#include "adviser.hpp"
 #include "rows/observation.hpp"
 #include "server/journal.hpp"
 
@@ -13,15 +13,10 @@ Message startMessage(const std::string& game, const Setup& setup, const Options&
 Message rowsMessage(const std::string& game, Stretch stretch);
 Message endMessage(const std::string& game, std::optional<int> winner);
 
-struct Reply {
-    std::string type;
-    std::optional<Response> response;  ///< of `started`
-    std::optional<Advice> advice;      ///< the last of `reports`
-    std::string code;                  ///< of `error`, like `message`
-    std::string message;
-};
+/// After the last two, the game must be told from its start on a new socket.
+enum class Outcome : std::uint8_t { Taken, NewAdvice, TellAgain, Busy };
 
-/// Throws if the text is no reply of this protocol.
-Reply parseReply(const std::string& text);
+/// Puts what a reply from `sender` says into the inbox. Throws if there can be no more advice for this game.
+Outcome takeReply(const std::string& text, const std::string& sender, Inbox inbox);
 
 }  // namespace comsat::detail
