@@ -15,6 +15,7 @@ By = Literal["cause", "fault", "opponent", "fact", "opening", "map"]
 
 NO_FIGHT = "no_fight"
 _PRIORITIES = 3
+_FEWEST_CLEAR = 3  # among many opponents and maps, some single loss always stands out
 _Z = statistics.NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _LOSS_KEYS: dict[By, Callable[[GameResult], Iterable[str]]] = {
     "cause": lambda game: filter(None, [cause_of(game)]),
@@ -66,7 +67,9 @@ class Group(Struct):
 
     @property
     def clear(self) -> bool:
-        return self.by in _LOSS_KEYS or (self.elsewhere is not None and self.lost.low > self.elsewhere)
+        if self.by in _LOSS_KEYS:
+            return True
+        return self.elsewhere is not None and self.lost.low > self.elsewhere and self.lost.count >= _FEWEST_CLEAR
 
 
 class Unscouted(Struct):

@@ -43,6 +43,11 @@ def test_a_group_costs_its_losses_beyond_the_rate_of_the_others():
     assert priorities(games) == [("opponent", "Hard")]
 
 
+def test_one_loss_is_never_clear():
+    (only,) = review_of(["me"], [game(False, "Once"), *[game(True)] * 9]).priorities
+    assert only.key == "Once" and not only.clear
+
+
 def test_the_priorities_are_the_dearest_causes_and_one_fault():
     games = [loss("air", "Zerg_Mutalisk", "Air", unspent=900) for _ in range(5)]
     games += [loss("rush", "Zerg_Zergling", seen=100) for _ in range(6)] + [loss("cloak", "Zerg_Lurker", unspent=900)]
