@@ -53,11 +53,11 @@ def replay(
     from comsat.agent.repertoire import read_repertoire
     from comsat.game.facts.files import read_facts_text
     from comsat.game.fog import setup_of
-    from comsat.game.outcome import outcome_of
     from comsat.game.recording import SAMPLE_GAME
     from comsat.game.summary import summarise
     from comsat.models.model import load_model
     from comsat.replays.games import parse_game
+    from comsat.review.facts import true_facts, with_facts
     from comsat.views.terminal.advice import AdviceView
 
     if connect is not None and model:
@@ -78,7 +78,10 @@ def replay(
         terminal = AdviceView(source.name, setup)
         for report in reports:
             terminal.show(report)
-        terminal.end(outcome_of(recording), loaded.label(summarise(recording), 1 - setup.player))
+        game, enemy = summarise(recording), 1 - setup.player
+        terminal.end(
+            game.outcome, loaded.label(game, enemy), true_facts(game, enemy, with_facts(loaded, options.facts))
+        )
 
     each_source(files or [str(SAMPLE_GAME)], play, as_json)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from comsat.cli.common import ModelPath
+from comsat.cli.common import FactsPath, ModelPath
 from comsat.errors import ComsatError, naming
 
 PageOut = Annotated[str, typer.Option("--out", "-o", metavar="PAGE", help="The HTML file to write.")]
@@ -21,14 +21,17 @@ def report(
         typer.Option(min=0, help="Whose side to take: by default 0, or the one whose view the file holds."),
     ] = None,
     model: ModelPath = None,
+    facts: FactsPath = None,
 ) -> None:
-    """Draw a game as one page: could the player have known?"""
+    """Draw a game as one page: what decided it, and could the player have known?"""
     # Most of the time goes on loading libraries, through whose objects the collector would look again and again.
     gc.set_threshold(100_000)
+    from comsat.game.facts.files import read_facts_text
     from comsat.game.recording import SAMPLE_GAME
     from comsat.models.model import load_model
     from comsat.replays.games import parse_game
     from comsat.replays.sources import find_sources
+    from comsat.review.facts import with_facts
     from comsat.views.story.page import game_page
 
     source, *others = find_sources([str(SAMPLE_GAME) if file is None else file])
@@ -36,6 +39,7 @@ def report(
         raise ComsatError(f"{file}: a report is of one game, but this holds {len(others) + 1}")
     check_out(out, source.path, model)
     content, loaded = source.read(), load_model(model)
+    loaded = with_facts(loaded, read_facts_text(facts, loaded.declared_facts))
     with naming(source.name):
         page = game_page(Path(source.name).name, parse_game(content), loaded, player)
     write_page(page, out)

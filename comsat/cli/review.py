@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from comsat.cli.common import Games, Jobs, Json, ModelPath, print_json, progress, tell
+from comsat.cli.common import FactsPath, Games, Jobs, Json, ModelPath, print_json, progress, tell
 from comsat.errors import ComsatError
 
 _MOST_NAMES = 30
@@ -19,10 +19,12 @@ def review(
         typer.Option("--out", "-o", metavar="FOLDER", help="For the pages: review, unless --json is given."),
     ] = None,
     model: ModelPath = None,
+    facts: FactsPath = None,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """Rank what costs a bot the most games, with a post-mortem of each."""
+    from comsat.game.facts.files import read_facts_text
     from comsat.models.model import load_model
     from comsat.replays.sources import find_sources
     from comsat.review.cache import ResultCache, stamp_of
@@ -31,11 +33,11 @@ def review(
     from comsat.views.review.folder import ReviewFolder
     from comsat.views.terminal.review import show_review
 
-    load_model(model)  # so that a bad one is named once, and not with each game
+    own_facts = read_facts_text(facts, load_model(model).declared_facts)
     names = frozenset(name.casefold() for name in me or ())
-    stamp, sources = stamp_of(names, model), find_sources(paths)
+    stamp, sources = stamp_of(names, model, own_facts), find_sources(paths)
     folder = None if as_json and out is None else ReviewFolder(out or "review", stamp)
-    reviewer = Reviewer(names, model, ResultCache(stamp), folder)
+    reviewer = Reviewer(names, model, own_facts, ResultCache(stamp), folder)
     with progress() as bars:
         task = bars.add_task("Reviewing games", total=len(sources))
         batch = reviewer.read_all(sources, jobs or -1, lambda: bars.advance(task))

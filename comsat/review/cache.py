@@ -15,9 +15,9 @@ from comsat.review.results import FileResults
 from comsat.storage import atomic_write
 
 
-def stamp_of(names: Iterable[str], model: FilePath | None) -> str:
-    """It changes with all that a game's result or page depends on: the bot's names, the model and Comsat itself."""
-    digest = hashlib.sha256(repr(sorted(names)).encode())
+def stamp_of(names: Iterable[str], model: FilePath | None, facts: str) -> str:
+    """It changes with all that a game's result or page depends on: the names, model and facts, and Comsat itself."""
+    digest = hashlib.sha256(repr((sorted(names), facts)).encode())
     package = Path(comsat.__file__).parent
     code = sorted(path for path in package.rglob("*.*") if path.is_file() and "__pycache__" not in path.parts)
     for path in Path(model or BUNDLED_MODEL), *code:

@@ -11,10 +11,11 @@ from comsat.game.clock import REPORT_FRAMES
 from comsat.game.rows import of_player
 from comsat.game.rules import UNITS, prerequisites, type_ids
 from comsat.review.causes import Kind, attackers_of, decisive_fight, first_strike, kind_of, worst_fight
+from comsat.review.facts import SURE
 from comsat.review.fights import Fight, Site, fights_of
 from comsat.review.timeline import GameTimeline
 from comsat.review.tracks import Tracks, tracks_of
-from comsat.review.warnings import IN_TIME_FRAMES, Alert, alert_of
+from comsat.review.warnings import ATTACK, IN_TIME_FRAMES, Alert, alert_of
 
 Fault = Literal["unspent", "few_workers", "unscouted"]
 
@@ -49,6 +50,7 @@ class Foresight(Struct):
     """What the loser knew when the killers first struck."""
 
     warning: Alert | None  # None where the loser chose the fight
+    facts: list[str]  # that Comsat was sure of
     expected_army: int  # the value of the enemy's, as Comsat put it at the fight's start
     unspent: int
     killer_seen: int | None
@@ -144,15 +146,24 @@ class Hindsight:
         timeline, killer = self.timeline, fight.killer(self.loser)
         economy = of_player(timeline.rows.economy, self.loser)
         bank = economy[economy["frame"] <= fight.start][-1:]
-        report = timeline.reports[min(fight.start // REPORT_FRAMES, len(timeline.reports) - 1)]
+        report = timeline.report_at(fight.start)
         return Foresight(
-            alert_of(timeline, kind, killer, struck),
+            self._warning(kind, killer, struck),
+            [name for name, chance in timeline.report_at(struck - 1).facts.items() if chance >= SURE],
             round(sum(_VALUES[name] * count for name, count in report.army.items())),
             int(bank["minerals"].sum() + bank["gas"].sum()),
             None if killer is None else sighted.first(killer),
             timeline.moments[min(struck // REPORT_FRAMES, len(timeline.moments) - 1)].main_seen or None,
             None if killer is None else self._clue(killer, struck, sighted),
         )
+
+    def _warning(self, kind: Kind, killer: int | None, struck: int) -> Alert | None:
+        """The one that suits that kind of loss. There is none of a fight that the player went looking for."""
+        if kind in ("assault", "field"):
+            return None
+        if killer is not None and kind in ("air", "cloak"):
+            return alert_of(self.timeline, UNITS[killer].name, struck)
+        return alert_of(self.timeline, "worker_rush" if kind == "workers" else ATTACK, struck)
 
     def _clue(self, killer: int, struck: int, sighted: Tracks) -> Clue | None:
         if (building := _telling_building(killer)) is None:

@@ -8,8 +8,9 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from comsat.models.payoffs import CONFIDENCE
+from comsat.models.threats.targets import NEEDS
 from comsat.review.results import GameResult
-from comsat.review.warnings import Alert
+from comsat.review.warnings import ATTACK, Alert
 
 By = Literal["cause", "fault", "opponent", "fact", "opening", "map"]
 
@@ -223,7 +224,7 @@ def _warnings(games: Sequence[GameResult]) -> list[Warned]:
         Warned(of, Share.among(alert.in_time for alert in each), _median(alert.lead for alert in each))
         for of, each in alerts.items()
     ]
-    return sorted(found, key=lambda each: (each.of != "attack", -each.in_time.of, each.of))
+    return sorted(found, key=lambda each: (each.of not in (ATTACK, *NEEDS), -each.in_time.of, each.of))
 
 
 def _median(frames: Iterable[int | None]) -> int | None:

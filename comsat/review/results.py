@@ -8,8 +8,11 @@ from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import IS_BUILDING
 from comsat.game.summary import GameSummary
 from comsat.models.model import Model
+from comsat.review.attacks import pressures_of, waves_of
+from comsat.review.facts import believed_facts, true_facts
 from comsat.review.post_mortem import Hindsight, PostMortem
-from comsat.review.warnings import Alert, alerts_of
+from comsat.review.timeline import GameTimeline
+from comsat.review.warnings import Alert, alert_of, courses_of, needs_of
 
 
 class GameResult(Struct, kw_only=True):
@@ -58,13 +61,21 @@ def result_of(game: GameSummary, player: int, model: Model, hindsight: Hindsight
         won=None if winner is None else winner == player,
         ruled=winner is not None and not game.outcome.independent,
         opening=model.label(game, player),
-        enemy_facts=[],
+        enemy_facts=true_facts(game, 1 - player, model),
     )
     if hindsight:
         timeline = hindsight.timeline
-        result.one_sided, result.main_seen, result.alerts = not timeline.whole, timeline.main_seen, alerts_of(timeline)
+        result.one_sided, result.main_seen, result.alerts = not timeline.whole, timeline.main_seen, _alerts(timeline)
+        result.enemy_facts = result.enemy_facts if timeline.whole else believed_facts(timeline)
         result.post_mortem = hindsight.post_mortem if result.won is False else None
     return result
+
+
+def _alerts(timeline: GameTimeline) -> list[Alert]:
+    came = {course.unit: course.arrived or course.seen for course in courses_of(timeline)}
+    alerts = [wave.alert for wave in waves_of(timeline, pressures_of(timeline))]
+    alerts += [need.alert for need in needs_of(timeline)]
+    return alerts + [alert_of(timeline, unit, frame) for unit, frame in came.items() if frame]
 
 
 def sites_of(game: GameSummary, player: int) -> list[tuple[int, int, int]]:

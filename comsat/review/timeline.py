@@ -68,6 +68,10 @@ class GameTimeline:
         """Whose view the rows hold, as a recording's header says it."""
         return None if self.whole else self.setup.player
 
+    def report_at(self, frame: int) -> Report:
+        """The latest by that frame."""
+        return self.reports[min(max(frame, 0) // REPORT_FRAMES, len(self.reports) - 1)]
+
     def first_seen(self, name: str) -> int | None:
         return int(self.features.get(f"first_seen.{name}", 0)) or None
 

@@ -1,20 +1,19 @@
 """What Comsat warned of, against what came."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
+from comsat.agent.reports import Report
 from comsat.game.clock import clock
-from comsat.game.rules import UNITS
 from comsat.game.tech import arrivals_of, tech_tree
 from comsat.models.threats.curves import HORIZON, LIKELY
-from comsat.models.threats.targets import targets_of
-from comsat.review.causes import Kind
+from comsat.models.threats.targets import DANGERS, NEEDS
 from comsat.review.timeline import GameTimeline
 
+ATTACK = "attack"
 IN_TIME_FRAMES = 720  # half a minute, which is about what a bunker, turret or cannon takes
 _LEAST_PEAK = 0.25
 _PEAK_REPORTS = 6
@@ -36,7 +35,7 @@ class Course(NamedTuple):
 
 
 class Alert(Struct):
-    """A warning against the blow that it was of. `of` is "attack", a fact, or a unit's name."""
+    """A warning against the blow that it was of. `of` is "attack", a need, a fact or a unit."""
 
     of: str
     frame: int | None  # from which it stood until the blow
@@ -49,12 +48,10 @@ class Alert(Struct):
 
 
 class Need(NamedTuple):
-    """Detection or anti-air: when it was really needed, and the deadline that stood two minutes before."""
+    """Detection or anti-air, from when the first attacker that calls for it was finished."""
 
-    name: str
-    needed: int
-    asked: int
-    deadline: int | None
+    frame: int
+    alert: Alert
 
 
 def courses_of(timeline: GameTimeline) -> list[Course]:
@@ -84,42 +81,30 @@ def warning_for(frames: Sequence[int], chances: Sequence[float], event: int | No
     return warning
 
 
-def alert_of(timeline: GameTimeline, kind: Kind, killer: int | None, struck: int) -> Alert | None:
-    """The warning that suits that kind of loss. There is none of a fight that the player went looking for."""
-    reports = [report for report in timeline.reports if report.frame < struck]
-    if killer is None or kind in ("assault", "field"):
-        return None
-    of = UNITS[killer].name
-    chances = [sum(each.probability for each in report.threats if each.unit == of) for report in reports]
-    return _alert(of, [report.frame for report in reports], chances, struck)
-
-
-def alerts_of(timeline: GameTimeline) -> list[Alert]:
-    """One for each kind of unit that came."""
-    frames, alerts = [report.frame for report in timeline.reports], []
-    for course in courses_of(timeline):
-        if came := course.arrived or course.seen:
-            before = bisect_left(frames, came)
-            alerts.append(_alert(course.unit, frames[:before], course.chances[:before], came))
-    return alerts
-
-
-def _alert(of: str, frames: Sequence[int], chances: Sequence[float], event: int) -> Alert:
-    """Of the reports before the event."""
-    frame = warning_for(frames, chances, event)
+def alert_of(timeline: GameTimeline, of: str, event: int) -> Alert:
+    reports = [report for report in timeline.reports if report.frame < event]
+    chances = [_chance(report, of) for report in reports]
+    frame = warning_for([report.frame for report in reports], chances, event)
     return Alert(of, frame, None if frame is None else event - frame, max(chances[-_PEAK_REPORTS:], default=0))
 
 
+def _chance(report: Report, of: str) -> float:
+    if of == ATTACK:
+        return report.attack.probability
+    if of in NEEDS:
+        return getattr(report.needs, of).probability
+    return next((threat.probability for threat in report.threats if threat.unit == of), report.facts.get(of, 0))
+
+
 def needs_of(timeline: GameTimeline) -> list[Need]:
+    """Of those that the enemy really called for."""
     if (race := timeline.enemy_race) == "Unknown":
         return []
-    arrivals, targets, needs = _arrivals(timeline), targets_of(race), []
-    complete = np.array([arrivals.get(name, np.inf) for name in targets.names])[targets.danger_table[:, 1:]].max(1)
-    for kind, name in enumerate(("detection", "anti-air")):
-        if np.isfinite(needed := complete[targets.danger_table[:, 0] == kind].min()):
-            report = [each for each in timeline.reports if each.frame <= max(needed - HORIZON, 0)][-1]
-            deadline = (report.deadlines.detection, report.deadlines.anti_air)[kind]
-            needs.append(Need(name, int(needed), report.frame, deadline))
+    arrivals, needs = _arrivals(timeline), []
+    for need in NEEDS:
+        dangers = (danger.parts for danger in DANGERS[race] if danger.need == need and danger.attacker)
+        if frames := [max(map(arrivals.__getitem__, parts)) for parts in dangers if arrivals.keys() >= {*parts}]:
+            needs.append(Need(min(frames), alert_of(timeline, need, min(frames))))
     return needs
 
 

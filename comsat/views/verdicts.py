@@ -13,6 +13,12 @@ from comsat.views.wording import counted, label_of, listed, plural
 _MOST_NAMED = 4
 _LEAST_SHARE = 0.05
 _NEARLY = 2 / 3
+_WARNED_OF = {
+    "attack": "an attack",
+    "worker_rush": "a worker rush",
+    "detection": "a need for detection",
+    "anti_air": "a need for anti-air",
+}
 _UNSEEN = "unseen units"
 
 
@@ -89,4 +95,4 @@ def killers(found: Sequence[Killer], lost: int) -> str:
 
 
 def warned_of(what: str) -> str:
-    return {"attack": "an attack", "worker_rush": "a worker rush"}.get(what) or plural(label_of(what))
+    return _WARNED_OF.get(what) or plural(label_of(what))

@@ -7,6 +7,17 @@ from comsat.game.rules import UNITS
 
 THIN_GAMES = 10  # a figure that rests on fewer is shown as thin
 _LABELS = {unit.name: unit.label for unit in UNITS.values()}
+_LABELS |= {
+    "Metabolic_Boost": "zergling speed",
+    "Muscular_Augments": "hydralisk speed",
+    "Grooved_Spines": "hydralisk range",
+    "Ventral_Sacs": "overlord drops",
+    "Leg_Enhancements": "zealot speed",
+    "Singularity_Charge": "dragoon range",
+    "Ion_Thrusters": "vulture speed",
+    "U_238_Shells": "marine range",
+    "Tank_Siege_Mode": "siege mode",
+}
 _ORDINALS = {1: "", 2: "second ", 3: "third ", 4: "fourth ", 5: "fifth ", 6: "sixth "}
 
 
@@ -15,8 +26,8 @@ def when(frame: float) -> str:
 
 
 def label_of(name: str) -> str:
-    """A unit type in a sentence, from BWAPI's name."""
-    return _LABELS.get(name, name)
+    """A unit type or a piece of research in a sentence, from BWAPI's name."""
+    return _LABELS.get(name) or name.replace("_", " ").lower()
 
 
 def nth(label: str, copy: int) -> str:

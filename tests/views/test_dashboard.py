@@ -106,7 +106,7 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
         page.wait_for_selector(".facts:has-text('won')")
         assert page.inner_text("#now") == "0:20 frame 480" and picture(page, "#seen-map") == early
         assert page.locator("[data-key='0-all'][open] summary:focus").count() == 1
-        assert drawn_charts(page) == {"odds", "belief", "scouting", "threats", "army"}
+        assert drawn_charts(page) == {"odds", "attack", "facts", "belief", "scouting", "threats", "army"}
 
         full = setup_of(recording, 1, "full")
         client.start(full)

@@ -22,7 +22,7 @@ from tests.views.pages import (
     with_markup_for_names,
 )
 
-GAME_CHARTS = {"odds", "belief", "scouting", "threats", "army"}
+GAME_CHARTS = {"odds", "attack", "facts", "belief", "scouting", "threats", "army"}
 
 
 @pytest.fixture

@@ -79,6 +79,7 @@ def test_json_has_replays_too_and_goes_on_past_a_bad_file(games):
     assert [game["kind"] for game in review["games"]] == ["rep", "recording", "recording"]
     (cause,) = review["groups"]["cause"]
     assert (cause["key"], cause["games"], cause["lost"]["count"]) == ("air:Zerg_Mutalisk", [1], 1)
+    assert "mutalisks_first" in review["games"][1]["enemy_facts"] and "proxy" not in review["games"][2]["enemy_facts"]
     assert not (games.parent / "review").exists()
 
 

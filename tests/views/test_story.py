@@ -12,14 +12,18 @@ from comsat.agent.agent import advise
 from comsat.agent.reports import Chance
 from comsat.errors import ComsatError
 from comsat.game.builds import Step
+from comsat.game.facts.verdicts import facts_in_hindsight
 from comsat.game.fog import fog_view, play, setup_of
 from comsat.game.outcome import outcome_of
+from comsat.game.pressure import attack_threshold, pressure_on
 from comsat.game.recording import read_recording
 from comsat.game.rows import COMPLETED, GONE
 from comsat.game.rules import VALUE, type_id
 from comsat.game.summary import summarise
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
+from comsat.review.attacks import pressures_of
+from comsat.review.facts import with_facts
 from comsat.review.timeline import GameTimeline
 from comsat.views.model_page import tree_scene
 from comsat.views.story.belief import verdict_on
@@ -71,6 +75,23 @@ def test_arrivals_are_the_games(recording, story):
     alive = {*hatched["unit"]} - {*hatched["unit"][hatched["flags"] & GONE != 0]}
     (row,) = (row for row in story.data["army"] if row["label"] == "Mutalisk")
     assert row["true"][45] == len(alive) > 0
+
+
+def test_attacks_facts_and_needs_are_set_against_the_games_own(recording, story):
+    timeline, pressures = story.text["timeline"], pressure_on(recording, 0)
+    assert pressures_of(timeline).tolist() == pressures.tolist()
+    first = np.flatnonzero(pressures >= attack_threshold(np.arange(len(pressures)) * 240))[0]
+    assert story.text["waves"][0].start == first * 240 == story.text["waves"][0].said.frame + 720
+    truths = facts_in_hindsight(load_model().fact_set(), summarise(recording), 1)
+    assert {each.name for each in story.text["facts"] if each.truth} == {name for name in truths if truths[name]}
+    (mutalisks,) = (course for course in story.text["courses"] if course.unit == "Zerg_Mutalisk")
+    assert [need.frame for need in story.text["needs"] if need.alert.of == "anti_air"] == [mutalisks.arrived]
+
+
+def test_a_users_own_fact_is_drawn_and_judged(recording):
+    model = with_facts(load_model(), 'any_lair = "a lair by frame 14400"')
+    (fact,) = (each for each in story_of(recording, model).text["facts"] if each.name == "any_lair")
+    assert fact.truth and fact.chances[-1] > 0.9 and "any_lair" not in load_model().facts
 
 
 def test_a_one_sided_report_has_the_same_fog_and_no_truth(recording, story):

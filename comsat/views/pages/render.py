@@ -16,7 +16,7 @@ from markupsafe import Markup
 from comsat import __version__
 from comsat.game.clock import FRAME_SECONDS, clock
 from comsat.views import verdicts
-from comsat.views.wording import THIN_GAMES, capital, counted, label_of, listed, plural, when
+from comsat.views.wording import THIN_GAMES, capital, counted, fact_name, label_of, listed, plural, when
 
 _BOKEH_FILES = "bokeh.min.js", "bokeh-api.min.js"
 
@@ -58,7 +58,13 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
     )
     environment.filters |= {"clock": clock, "when": when, "capital": capital, "percent": "{:.0%}".format}
-    environment.filters |= {"label": label_of, "plural": plural, "listed": listed, "number": "{:,}".format}
+    environment.filters |= {
+        "label": label_of,
+        "fact": fact_name,
+        "plural": plural,
+        "listed": listed,
+        "number": "{:,}".format,
+    }
     environment.globals |= {"version": __version__, "frame_seconds": FRAME_SECONDS, "count": counted}
     environment.globals |= {"thin": THIN_GAMES, "verdicts": verdicts}
     return environment

@@ -12,11 +12,12 @@ import joblib
 from comsat.errors import ComsatError, naming
 from comsat.game.recording import Recording
 from comsat.game.summary import summarise
-from comsat.models.model import load_model
+from comsat.models.model import Model, load_model
 from comsat.replays.games import parse_game
 from comsat.replays.sources import Source
 from comsat.review.cache import ResultCache
 from comsat.review.distinct import distinct_games
+from comsat.review.facts import with_facts
 from comsat.review.post_mortem import Hindsight
 from comsat.review.results import FileResults, GameResult, result_of, sites_of
 from comsat.review.timeline import timeline_of
@@ -25,7 +26,11 @@ from comsat.views.story.page import builds_only, page_of, tell
 
 _FEWEST_FOR_WORKERS = 12  # starting one costs as much as a few games
 _COPY = "second copy of a game"
-_model_at = cache(load_model)
+
+
+@cache
+def _model_of(path: str | None, facts: str) -> Model:
+    return with_facts(load_model(path), facts)
 
 
 @dataclass
@@ -43,6 +48,7 @@ class Reviewer:
 
     me: frozenset[str]
     model: str | None
+    facts: str
     cache: ResultCache
     folder: ReviewFolder | None
 
@@ -99,7 +105,7 @@ class Reviewer:
         return results
 
     def _study(self, source: Source, digest: str, content: bytes) -> FileResults:
-        game, model = parse_game(content), _model_at(self.model)
+        game, model = parse_game(content), _model_of(self.model, self.facts)
         summary = summarise(game) if isinstance(game, Recording) else game
         results = FileResults([player.name for player in summary.players], identity=summary.identity)
         mine = [at for at, name in enumerate(results.names) if name.casefold() in self.me]

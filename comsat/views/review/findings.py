@@ -1,23 +1,24 @@
 """A review in words, the same on its page and in the terminal."""
 
-import statistics
 from collections import Counter
+from collections.abc import Sequence
+from statistics import median_low
 from typing import NamedTuple, cast
 
 from comsat.game.clock import clock
 from comsat.models.openings.vocabulary import name_of
 from comsat.review.causes import Kind
-from comsat.review.post_mortem import Fault
+from comsat.review.post_mortem import Fault, PostMortem
 from comsat.review.ranking import NO_FIGHT, By, Group, Review, Share, cause_of
 from comsat.review.results import GameResult
 from comsat.views.verdicts import CAUSES, FAULTS, cause_title
-from comsat.views.wording import capital, counted, fact_name, label_of, listed
+from comsat.views.wording import counted, label_of, listed
 
 HEADINGS: dict[By, str] = {
     "cause": "Cause of loss",
     "fault": "What was wrong beforehand",
     "opponent": "Opponent",
-    "fact": "What the enemy did",
+    "fact": "The enemy's facts",
     "opening": "Our opening",
     "map": "Map",
 }
@@ -25,7 +26,7 @@ _TITLES: dict[By, str] = {
     "cause": "{}",
     "fault": "{}",
     "opponent": "Games against {}",
-    "fact": "When the enemy plays: {}",
+    "fact": "When the enemy's {} is true",
     "opening": "Our opening: {}",
     "map": "Games on {}",
 }
@@ -86,7 +87,7 @@ class Findings:
             return FAULTS[cast(Fault, group.key)].title
         if group.by == "opening":
             return f"{name_of(group.key)} ({group.key[0]})"
-        return capital(fact_name(group.key)) if group.by == "fact" else group.key or "(no name)"
+        return group.key or "(no name)"
 
     def cause(self, game: GameResult) -> str:
         return _cause_name(cause) if (cause := cause_of(game)) else ""
@@ -105,24 +106,9 @@ class Findings:
         games, details = [self._review.games[at] for at in group.games], []
         cases = [game.post_mortem for game in games if game.post_mortem]
         if group.by == "cause" and cases:
-            start, own, enemy = (
-                statistics.median_low(column)
-                for column in zip(
-                    *((each.start, each.forces.army, each.winner_forces.army) for each in cases), strict=True
-                )
-            )
-            seen = " or more" * any(game.one_sided for game in games)
-            armies = f", with an army of {own:,} against {enemy:,}{seen}" * bool(own or enemy)
-            details.append(f"{'Typically at' if len(cases) > 1 else 'At'} {clock(start)}{armies}.")
-        elif (group.by, group.key) == ("fault", "unspent"):
-            banks = [(each.foresight.unspent, each.forces.army) for each in cases if each.foresight]
-            bank, army = map(statistics.median_low, zip(*banks, strict=True))
-            details.append(f"Typically {bank:,} in the bank, beside an army of {army:,}.")
-        elif (group.by, group.key) == ("fault", "unscouted"):
-            clues = Counter(each.foresight.clue.building for each in cases if each.foresight and each.foresight.clue)
-            missed = listed([f"{label_of(building)} ({count})" for building, count in clues.most_common(3)])
-            struck = clock(statistics.median_low(each.struck for each in cases))
-            details.append(f"Most often missed: {missed}. The blow typically fell at {struck}.")
+            details.append(_typical_fight(cases, any(game.one_sided for game in games)))
+        elif group.by == "fault":
+            details.append(_typical_fault(cast(Fault, group.key), cases))
         elif causes := Counter(filter(None, map(self.cause, games))).most_common(1):
             details.append(f"Commonest cause: {causes[0][0]}, in {causes[0][1]}.")
         opponent, count = Counter(game.opponent for game in games).most_common(1)[0]
@@ -131,14 +117,38 @@ class Findings:
         if group.warned.of and group.by != "fault":
             details.append(f"Comsat warned in time in {group.warned.count} of {group.warned.of}.")
         if group.scouted.of and group.by != "fault":
-            clues = {each.foresight.clue.building for each in cases if each.foresight and each.foresight.clue}
-            building = f"Their {label_of(clues.pop())}" if len(clues) == 1 else "The building behind it"
+            first, *others = _clues(cases)
+            building = f"Their {first}" if not others else "The building behind it"
             details.append(f"{building} was seen in time in {group.scouted.count} of {group.scouted.of}.")
         return details
 
 
 def spread(share: Share) -> str:
     return f"{share.rate:.0%}, from {share.low:.0%} to {share.high:.0%}"
+
+
+def _typical_fight(cases: Sequence[PostMortem], one_sided: bool) -> str:
+    figures = [(each.start, each.forces.army, each.winner_forces.army) for each in cases]
+    start, own, enemy = map(median_low, zip(*figures, strict=True))
+    armies = f", with an army of {own:,} against {enemy:,}{' or more' * one_sided}" * bool(own or enemy)
+    return f"{'Typically at' if len(cases) > 1 else 'At'} {clock(start)}{armies}."
+
+
+def _typical_fault(fault: Fault, cases: Sequence[PostMortem]) -> str:
+    if fault == "unspent":
+        bank = median_low(each.foresight.unspent for each in cases if each.foresight)
+        return f"Typically {bank:,} in the bank, beside an army of {median_low(each.forces.army for each in cases):,}."
+    if fault == "few_workers":
+        own = median_low(each.forces.workers for each in cases)
+        return f"Typically {own} against {median_low(each.winner_forces.workers for each in cases)}."
+    missed = listed([f"{building} ({count})" for building, count in _clues(cases).most_common(3)])
+    return (
+        f"Most often missed: {missed}. The blow typically fell at {clock(median_low(each.struck for each in cases))}."
+    )
+
+
+def _clues(cases: Sequence[PostMortem]) -> Counter[str]:
+    return Counter(label_of(each.foresight.clue.building) for each in cases if each.foresight and each.foresight.clue)
 
 
 def _cause_name(key: str) -> str:

@@ -7,8 +7,8 @@ from comsat.agent.reports import Chance, Report
 from comsat.features.start_times import dated_names
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES, clock
+from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.rules import DEPOTS, UNITS
-from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
 from comsat.models.openings.symbols import alphabet_of
 from comsat.review.timeline import GameTimeline
 from comsat.views.pages.scene import Lanes, Scene
@@ -26,8 +26,9 @@ class Verdict(NamedTuple):
     name: str
     known: bool  # false for a build that fits no opening
     led_from: int | None  # from when it was clearly the likeliest, for good
-    chance: float  # at the last report that could still change
-    rival: Chance  # the likeliest other at that report
+    frame: int  # of the last report that is judged
+    chance: float
+    rival: Chance  # the likeliest other
 
     @property
     def missed(self) -> bool:
@@ -49,7 +50,7 @@ def clearly_above(chance: float, other: float) -> bool:
 
 
 def verdict_on(reports: Sequence[Report], truth: str) -> Verdict:
-    reports = [report for report in reports if report.frame <= LAST_EVIDENCE_FRAME]
+    reports = [report for report in reports if report.frame <= FACT_FRAMES]
     led_from = None
     for report in reversed(reports):
         first, second, *_ = report.openings
@@ -60,19 +61,24 @@ def verdict_on(reports: Sequence[Report], truth: str) -> Verdict:
     # A file may name one race for the enemy and show units of another.
     name, chance = next(((each.name, each.probability) for each in last if each.id == truth), (truth, 0.0))
     return Verdict(
-        name, not truth.endswith(".other"), led_from, chance, next(each for each in last if each.id != truth)
+        name,
+        not truth.endswith(".other"),
+        led_from,
+        reports[-1].frame,
+        chance,
+        next(each for each in last if each.id != truth),
     )
 
 
 def belief_scene(timeline: GameTimeline, truth: str | None) -> Scene:
-    reports = [report for report in timeline.reports if report.frame <= LAST_EVIDENCE_FRAME]
+    reports = [report for report in timeline.reports if report.frame <= FACT_FRAMES]
     frames = [report.frame for report in reports]
     names = {opening.id: opening.name for opening in reports[0].openings}
     beliefs = [{opening.id: opening.probability for opening in report.openings} for report in reports]
     series = {id_: [belief.get(id_, 0) for belief in beliefs] for id_ in names}
     ranked = sorted(series, key=lambda id_: (id_ != truth, -max(series[id_])))[:_MOST_OPENINGS]
     shown = [id_ for id_ in ranked if id_ == truth or max(series[id_]) >= _LEAST_PEAK]
-    lanes = Lanes(0, min(timeline.frame, LAST_EVIDENCE_FRAME))
+    lanes = Lanes(0, min(timeline.frame, FACT_FRAMES))
     for id_ in sorted(shown, key=lambda id_: (id_ != truth, -series[id_][-1])):
         played = id_ == truth
         lanes.add(names[id_] + " ◆ played" * played, 30, f"{series[id_][-1]:.0%}", bold=played)
@@ -103,7 +109,7 @@ def sightings_of(timeline: GameTimeline, build: Sequence[Step] | None) -> list[S
 
 
 def scouting_scene(timeline: GameTimeline, sightings: Sequence[Sighting]) -> Scene:
-    end = min(timeline.frame, LAST_EVIDENCE_FRAME)
+    end = min(timeline.frame, FACT_FRAMES)
     lanes, unseen = Lanes(0, end), "not seen" if timeline.over else "not seen yet"
     for label, started, after, by, seen in sightings:
         note = f"seen {clock(seen)}, frame {seen}" if seen else "inferred, not seen" if by else unseen

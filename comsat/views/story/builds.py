@@ -15,6 +15,7 @@ from comsat.models.ontology import GAP
 from comsat.models.openings.catalogue import Catalogue, Opening, TypicalStep
 from comsat.models.openings.symbols import alphabet_of
 from comsat.models.openings.vocabulary import other_id
+from comsat.review.facts import true_facts
 from comsat.views.pages.scene import Lanes, Scene
 from comsat.views.wording import capital, when
 
@@ -52,6 +53,7 @@ class BuildOrder(NamedTuple):
     opening: Opening | None  # the model's label
     nearest: list[Likeness]
     steps: list[tuple[int, str]]  # all that was started, research too
+    facts: list[str]  # those that are true of it
 
 
 def build_orders(game: GameSummary, model: Model) -> list[BuildOrder]:
@@ -60,12 +62,12 @@ def build_orders(game: GameSummary, model: Model) -> list[BuildOrder]:
     for at, player in enumerate(game.players):
         if player.build is None:
             continue
-        opening, nearest = None, []
+        opening, nearest, facts = None, [], true_facts(game, at, model) if len(game.players) == 2 else []
         if id_ := model.label(game, at):
             catalogue = model.sides[f"{player.race[0]}v{game.players[1 - at].race[0]}"].catalogue
             opening = catalogue.openings[catalogue.ids.index(id_)]
             nearest = _nearest(model, catalogue, opening, player.build, game.frames)
-        orders.append(BuildOrder(at, opening, nearest, _steps(player)))
+        orders.append(BuildOrder(at, opening, nearest, _steps(player), facts))
     return orders
 
 

@@ -1,32 +1,33 @@
 """A game's page: the text from the templates, and the data that its scripts draw."""
 
-import math
 from typing import Any, NamedTuple
 
 from comsat.agent.agent import advise
-from comsat.agent.reports import Report
 from comsat.errors import ComsatError
 from comsat.game.clock import OPENING_FRAMES
+from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.fog import setup_of
 from comsat.game.recording import Recording
 from comsat.game.summary import GameSummary, summarise
 from comsat.models.model import Model
-from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
+from comsat.review.attacks import pressures_of, waves_of
+from comsat.review.facts import fact_courses
 from comsat.review.post_mortem import Hindsight
 from comsat.review.timeline import GameTimeline, timeline_of
 from comsat.review.warnings import courses_of, needs_of
 from comsat.views.pages.render import Charts, render_page, render_part
 from comsat.views.story.army import armies_of, army_by_type, army_error, army_scene
+from comsat.views.story.attack import attack_scene
 from comsat.views.story.belief import belief_scene, clearly_above, scouting_scene, sightings_of, verdict_on
 from comsat.views.story.board import board_of
 from comsat.views.story.builds import build_orders, production_scene
+from comsat.views.story.facts import facts_scene
 from comsat.views.story.odds import battles_among, odds_scene, turning_points
 from comsat.views.story.threats import threats_scene
-from comsat.views.wording import label_of, when
+from comsat.views.topics import topics_of
+from comsat.views.wording import capital
 
 SCRIPTS = "map.js", "game.js"
-_SHOWN = 3
-_LEAST_CHANCE = 0.1
 
 
 class Story(NamedTuple):
@@ -71,10 +72,14 @@ def tell(game: GameSummary, model: Model, hindsight: Hindsight) -> Story:
     truth = next((order.opening.id for order in orders if order.player != player and order.opening), None)
     turns, courses, armies = turning_points(timeline, hindsight.fights), courses_of(timeline), armies_of(timeline)
     sightings = sightings_of(timeline, game.players[1 - player].build)
+    facts, pressures = fact_courses(game, model, timeline), pressures_of(timeline)
+    waves = waves_of(timeline, pressures)
     text = _basics(game, player, not timeline.over) | {
         "timeline": timeline,
         "hindsight": hindsight,
         "battles": battles,
+        "waves": waves,
+        "facts": facts,
         "last": timeline.reports[-1],
         "sure": clearly_above(*(opening.probability for opening in timeline.reports[-1].openings[:2])),
         "orders": orders,
@@ -87,6 +92,8 @@ def tell(game: GameSummary, model: Model, hindsight: Hindsight) -> Story:
     }
     scenes = {
         "odds": odds_scene(timeline, turns, battles),
+        "attack": attack_scene(hindsight, pressures, waves),
+        "facts": facts_scene(timeline, facts) if facts else None,
         "belief": belief_scene(timeline, truth),
         "scouting": scouting_scene(timeline, sightings) if sightings else None,
         "threats": threats_scene(timeline, courses) if courses else None,
@@ -114,33 +121,11 @@ def _basics(game: GameSummary, player: int, running: bool) -> dict[str, Any]:
 
 
 def _advice(timeline: GameTimeline, at: int) -> list[tuple[str, str]]:
-    """One report in a few lines, each with its heading."""
+    """One report in a few lines, each with its heading. The army has a table of its own."""
     report = timeline.reports[at]
     odds = f"{report.win_probability:.0%} " + ("under fog" if report.view == "fog" else "in the full view")
     if timeline.full_reports:
         odds += f", {timeline.full_reports[at].win_probability:.0%} in the full view"
-    likeliest = [report.openings[0], *(each for each in report.openings[1:2] if each.probability >= _LEAST_CHANCE)]
-    openings = "; ".join(f"{opening.name} {opening.probability:.0%}" for opening in likeliest)
-    deadlines = {"detection": report.deadlines.detection, "anti-air": report.deadlines.anti_air}
-    due = [
-        f"{name} {'now' if frame <= report.frame else f'by {when(frame)}'}"
-        for name, frame in deadlines.items()
-        if frame is not None
-    ]
-    army = ", ".join(f"{count} {label_of(unit)}" for unit, count in report.response.army.items())
-    lines = [
-        ("Win", odds),
-        ("Opening", openings),
-        ("Evidence", report.reason if report.frame <= LAST_EVIDENCE_FRAME else ""),
-        ("Expect", _coming(report, timeline)),
-        ("Deadlines", "; ".join(due)),
-        ("Make", army) if army else ("Play", report.response.build or report.response.name),
-    ]
-    return [line for line in lines if line[1]]
-
-
-def _coming(report: Report, timeline: GameTimeline) -> str:
-    """The likeliest threats that have not been seen yet."""
-    unseen = (each for each in report.threats if (timeline.first_seen(each.unit) or math.inf) > report.frame)
-    threats = [threat for threat in unseen if threat.probability >= _LEAST_CHANCE]
-    return ", ".join(f"{label_of(threat.unit)} {threat.probability:.0%}" for threat in threats[:_SHOWN])
+    stale = {"their army", *(("because", "play") if report.frame > FACT_FRAMES else ())}
+    topics = topics_of(report).items()
+    return [("Win", odds)] + [(capital(name), text) for name, (_, text) in topics if text and name not in stale]

@@ -8,8 +8,9 @@ from comsat.game.outcome import Outcome
 from comsat.game.rules import UNITS
 from comsat.views.terminal.console import console, plain, table
 from comsat.views.verdicts import result_of
+from comsat.views.wording import label_of
 
-_LABELS = {unit.name: unit.label for unit in UNITS.values()}
+_LEAST_CHANCE = 0.3
 _BUILDINGS = {unit.name: unit.label for unit in UNITS.values() if unit.building}
 
 
@@ -18,14 +19,14 @@ def show_game(game: dict[str, Any], outcome: Outcome) -> None:
     out, players = console(), game["players"]
     winner = result_of([player["name"] for player in players], outcome)
     out.print(plain(game["file"]), style="bold", soft_wrap=True)
-    facts = [
+    about = [
         game["map"],
         f"{clock(game['frames'])} ({game['frames']} frames)",
         game["date"],
         winner,
         game["skipped"] and f"not for training: {game['skipped']}",
     ]
-    out.print(plain("  " + ", ".join(str(fact) for fact in facts if fact)))
+    out.print(plain("  " + ", ".join(str(part) for part in about if part)))
     for at, player in enumerate(players):
         out.print(
             plain(
@@ -39,6 +40,8 @@ def show_game(game: dict[str, Any], outcome: Outcome) -> None:
             if step["frame"] < OPENING_FRAMES and step["type"] in _BUILDINGS
         ]
         out.print("     " + (", ".join(steps) or "no buildings on record"), soft_wrap=True)
+        if facts := [name for name, truth in player["facts"].items() if truth]:
+            out.print(plain("     facts: " + ", ".join(facts)), style="bold", soft_wrap=True)
 
 
 def show_skill(players: Sequence[Any]) -> None:
@@ -70,11 +73,14 @@ def show_opponent(opponent: dict[str, Any]) -> None:
         out.print(f"  As {matchup['race']} against {matchup['enemy_race']}", style="cyan")
         lines = {
             "expect": [f"{opening['name']} {opening['probability']:.0%}" for opening in matchup["next_opening"][:3]],
-            "lately": matchup["openings"][-5:],
-            "soonest": [
-                f"{_LABELS.get(name, name.replace('_', ' ').lower())} {clock(frame)}"
-                for name, frame in matchup["soonest"].items()
+            "facts": [
+                f"{name} {chance:.0%}"
+                for name, chance in sorted(matchup["facts"].items(), key=lambda item: -item[1])
+                if chance >= _LEAST_CHANCE
             ],
+            "attacked at": [f"{clock(each['frame'])} with {each['value']:,}" for each in matchup["attacks"][-5:]],
+            "lately": matchup["openings"][-5:],
+            "soonest": [f"{label_of(name)} {clock(frame)}" for name, frame in matchup["soonest"].items()],
             "we played": [
                 f"{name} (won {record['won']} of {record['games']})" for name, record in matchup["played"].items()
             ],

@@ -1,0 +1,31 @@
+"""What `comsat replay` prints of a report."""
+
+from msgspec.structs import replace
+
+from comsat.agent.reports import Attack, Need, Needs, ResearchThreat
+from comsat.game.fog import setup_of
+from comsat.views.terminal.advice import AdviceView
+from tests.games import reports_of
+
+
+def test_facts_the_attack_needs_and_research_are_shown_when_they_change(sample, capsys):
+    report = replace(
+        reports_of(sample)[0],
+        frame=2400,
+        facts={"early_pool": 0.91, "proxy": 0.02},
+        fact_reasons={"early_pool": "pool started about 0:57"},
+        attack=Attack(probability=0.84, likely_frame=3400, value=150),
+        needs=Needs(detection=Need(probability=0.6, likely_frame=4800)),
+        research=[ResearchThreat(name="Metabolic_Boost", probability=0.7, earliest_frame=4900, likely_frame=None)],
+    )
+    view = AdviceView("game", setup_of(sample, 0))
+    view.show(report)
+    lines = [line.strip() for line in capsys.readouterr().out.splitlines()]
+    assert {
+        "attack  84% within a minute. Expect an army of 150, around 2:23 (frame 3400)",
+        "need  detection 60% by 3:22 (frame 4800)",
+        "facts  early_pool 91% (pool started about 0:57)",
+        "research  zergling speed 70% (from 3:26)",
+    } <= set(lines)
+    view.show(replace(report, frame=2640, facts={"early_pool": 0.93, "proxy": 0.03}))
+    assert capsys.readouterr().out == ""
