@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from comsat.agent.reports import Report
+from comsat.game.clock import REPORT_FRAMES
 from comsat.game.pressure import ATTACK_FRAMES, PRESSURE_PIXELS, PRESSURE_VALUE, attack_threshold
 from comsat.game.rows import COMPLETED, SEEN
 from comsat.review.timeline import GameTimeline
 from comsat.review.tracks import places_of
 from comsat.review.warnings import ATTACK, IN_TIME_FRAMES, Alert, alert_of
 from comsat.storage import Array
+
+_COST_FRAMES = 2880
 
 
 class Wave(NamedTuple):
@@ -21,6 +24,10 @@ class Wave(NamedTuple):
     peak: int
     alert: Alert
     said: Report  # half a minute before
+
+    def cost(self, losses: Array) -> int:
+        """Of the `losses` at each report, those of its first two minutes."""
+        return int(losses[self.start // REPORT_FRAMES : (self.start + _COST_FRAMES) // REPORT_FRAMES].sum())
 
 
 def pressures_of(timeline: GameTimeline) -> Array:

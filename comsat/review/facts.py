@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from comsat.agent.reports import Report
 from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.facts.files import parse_facts
 from comsat.game.facts.verdicts import facts_in_hindsight
@@ -34,10 +35,9 @@ def true_facts(game: GameSummary, player: int, model: Model) -> list[str]:
     return [name for name, truth in facts_in_hindsight(model.fact_set(), game, player).items() if truth]
 
 
-def believed_facts(timeline: GameTimeline) -> list[str]:
-    """Those that Comsat was sure of in the end, for something that was scouted."""
-    last = timeline.report_at(FACT_FRAMES)
-    return [name for name, chance in last.facts.items() if chance >= SURE and name in last.fact_reasons]
+def believed_facts(report: Report) -> list[str]:
+    """Those that it is sure of, and has evidence for."""
+    return [name for name, chance in report.facts.items() if chance >= SURE and name in report.fact_reasons]
 
 
 def fact_courses(game: GameSummary, model: Model, timeline: GameTimeline) -> list[FactCourse]:

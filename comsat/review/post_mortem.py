@@ -4,18 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct
 
+from comsat.agent.reports import Defend
 from comsat.features.losses import ARMY_VALUE, IS_WORKER
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.rows import of_player
-from comsat.game.rules import UNITS, prerequisites, type_ids
+from comsat.game.rules import IS_BUILDING, UNITS, prerequisites, type_ids
 from comsat.review.causes import Kind, attackers_of, decisive_fight, first_strike, kind_of, worst_fight
-from comsat.review.facts import SURE
+from comsat.review.facts import believed_facts
 from comsat.review.fights import Fight, Site, fights_of
 from comsat.review.timeline import GameTimeline
 from comsat.review.tracks import Tracks, tracks_of
 from comsat.review.warnings import ATTACK, IN_TIME_FRAMES, Alert, alert_of
+from comsat.storage import Array
 
 Fault = Literal["unspent", "few_workers", "unscouted"]
 
@@ -50,6 +53,7 @@ class Foresight(Struct):
     """What the loser knew when the killers first struck."""
 
     warning: Alert | None  # None where the loser chose the fight
+    defend: Defend | None  # the advice half a minute before
     facts: list[str]  # that Comsat was sure of
     expected_army: int  # the value of the enemy's, as Comsat put it at the fight's start
     unspent: int
@@ -117,6 +121,14 @@ class Hindsight:
     def lost(self, player: int) -> int:
         return sum(fight.lost(player) for fight in self.fights)
 
+    def base_losses(self) -> Array:
+        """For each report, the value of the advised player's workers and buildings that died since the one before."""
+        deaths = (death for fight in self.fights for death in fight.dead[self.timeline.setup.player])
+        losses = np.zeros(self.timeline.frame // REPORT_FRAMES + 2)
+        for death in deaths:
+            losses[-(-death.frame // REPORT_FRAMES)] += death.value * (IS_WORKER[death.type] | IS_BUILDING[death.type])
+        return losses
+
     def killers(self, fights: Sequence[Fight], player: int) -> list[Killer]:
         values = sum((fight.killers(player) for fight in fights), Counter[int]())
         counts = attackers_of(death for fight in fights for death in fight.dead[player])
@@ -149,7 +161,8 @@ class Hindsight:
         report = timeline.report_at(fight.start)
         return Foresight(
             self._warning(kind, killer, struck),
-            [name for name, chance in timeline.report_at(struck - 1).facts.items() if chance >= SURE],
+            timeline.report_at(struck - IN_TIME_FRAMES).response.defend if fight.site.owner == self.loser else None,
+            believed_facts(timeline.report_at(struck - 1)),
             round(sum(_VALUES[name] * count for name, count in report.army.items())),
             int(bank["minerals"].sum() + bank["gas"].sum()),
             None if killer is None else sighted.first(killer),

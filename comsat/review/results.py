@@ -66,7 +66,8 @@ def result_of(game: GameSummary, player: int, model: Model, hindsight: Hindsight
     if hindsight:
         timeline = hindsight.timeline
         result.one_sided, result.main_seen, result.alerts = not timeline.whole, timeline.main_seen, _alerts(timeline)
-        result.enemy_facts = result.enemy_facts if timeline.whole else believed_facts(timeline)
+        if result.one_sided:
+            result.enemy_facts = believed_facts(timeline.reports[-1])
         result.post_mortem = hindsight.post_mortem if result.won is False else None
     return result
 

@@ -84,7 +84,9 @@ def warning_for(frames: Sequence[int], chances: Sequence[float], event: int | No
 def alert_of(timeline: GameTimeline, of: str, event: int) -> Alert:
     reports = [report for report in timeline.reports if report.frame < event]
     chances = [_chance(report, of) for report in reports]
-    frame = warning_for([report.frame for report in reports], chances, event)
+    # "We will not hold" is a warning too. It also comes before a rush that is too small to count as an attack.
+    defend = [of == ATTACK and bool(each.response.defend and not each.response.defend.holds) for each in reports]
+    frame = warning_for([report.frame for report in reports], list(map(max, chances, defend)), event)
     return Alert(of, frame, None if frame is None else event - frame, max(chances[-_PEAK_REPORTS:], default=0))
 
 

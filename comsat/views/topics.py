@@ -3,16 +3,23 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from comsat.agent.reports import Need, Report
+from comsat.agent.reports import Defend, Need, Report, Scout
 from comsat.game.clock import clock
 from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.models.threats.curves import LIKELY
+from comsat.review.facts import SURE
 from comsat.views.wording import label_of, when
 
 _WORTH_SAYING = 0.3
 _SOME_CHANCE = 0.1
-_SURE = 0.8
 _MOST_NAMED = 4
+_PLACES = {
+    "main": "their main",
+    "natural": "their natural",
+    "third": "their third base",
+    "start": "a start not yet seen",
+    "proxy": "the likely proxy ground",
+}
 
 
 class Topic(NamedTuple):
@@ -30,6 +37,7 @@ def topics_of(report: Report) -> dict[str, Topic]:
     make = ", ".join(f"{count} {label_of(name)}" for name, count in response.army.items())
     return {
         "attack": _attack(report),
+        "defend": _defend(response.defend),
         "need": _needs(report),
         "facts": _facts(report),
         "opening": Topic(
@@ -40,6 +48,7 @@ def topics_of(report: Report) -> dict[str, Topic]:
         "coming": _coming(report),
         "research": _research(report),
         "their army": Topic(None, ", ".join(f"{count:.0f} {label_of(name)}" for name, count in army if count > 0.5)),
+        "scout": _scout(response.scout),
         "play": Topic(response.opening, f"{response.name}: {response.reason}"),
         "build": Topic(response.build, f"{response.build}: {response.build_reason}" if response.build else ""),
         "make": Topic(None, make and f"{make}: {response.army_reason}"),
@@ -52,7 +61,17 @@ def _attack(report: Report) -> Topic:
         return Topic(False, "")
     around = "" if attack.likely_frame is None else f", around {when(attack.likely_frame)}"
     text = f"{attack.probability:.0%} within a minute. Expect an army of {attack.value:,}{around}"
-    return Topic((attack.probability >= LIKELY, attack.probability >= _SURE), text)
+    return Topic((attack.probability >= LIKELY, attack.probability >= SURE), text)
+
+
+def _defend(defend: Defend | None) -> Topic:
+    return Topic((defend.holds, frozenset(defend.build)), defend.reason) if defend else Topic(False, "")
+
+
+def _scout(scout: Scout | None) -> Topic:
+    if scout is None:
+        return Topic(False, "")
+    return Topic((scout.place, scout.question), f"{_PLACES[scout.place]} ({scout.x}, {scout.y}): {scout.question}")
 
 
 def _needs(report: Report) -> Topic:
@@ -64,7 +83,7 @@ def _needs(report: Report) -> Topic:
 
     named = {"detection": report.needs.detection, "anti-air": report.needs.anti_air}
     needs = {name: need for name, need in named.items() if need.probability >= _WORTH_SAYING}
-    gist = tuple((name, need.probability >= LIKELY, need.probability >= _SURE) for name, need in needs.items())
+    gist = tuple((name, need.probability >= LIKELY, need.probability >= SURE) for name, need in needs.items())
     return Topic(gist, "; ".join(f"{name} {words(need)}" for name, need in needs.items()))
 
 
@@ -75,7 +94,7 @@ def _facts(report: Report) -> Topic:
     )
     reason = next(filter(None, map(report.fact_reasons.get, likely)), "")
     text = ", ".join(f"{name} {report.facts[name]:.0%}" for name in likely) + f" ({reason})" * bool(reason)
-    gist = frozenset((name, report.facts[name] >= _SURE) for name in likely)
+    gist = frozenset((name, report.facts[name] >= SURE) for name in likely)
     return Topic(gist if report.frame <= FACT_FRAMES else frozenset(name for name, _ in gist), text)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from comsat.agent.reports import Attack, Defend
 from comsat.game.fog import fog_view
 from comsat.game.outcome import outcome_of
 from comsat.game.recording import read_recording
@@ -15,7 +16,7 @@ from comsat.review.fights import fights_of
 from comsat.review.post_mortem import Hindsight
 from comsat.review.timeline import timeline_of
 from comsat.review.tracks import tracks_of
-from comsat.review.warnings import warning_for
+from comsat.review.warnings import alert_of, warning_for
 from tests.games import Stage, beside
 
 
@@ -110,6 +111,16 @@ def test_a_lost_scout_and_a_cancelled_building_decide_nothing(model):
     game.kill([game.add(0, "Command_Center", 4000, game.stage.home, flags=0)], 5000)
     hindsight = game.hindsight(model)
     assert hindsight.post_mortem is None and hindsight.lost(0) == 50
+
+
+@pytest.mark.parametrize(("chance", "holds", "lead"), [(0.6, None, 840), (0.2, False, 840), (0.2, True, None)])
+def test_a_likely_attack_or_a_defence_that_fails_is_a_warning(model, chance, holds, lead):
+    timeline = Skirmish(frames=3000).hindsight(model).timeline
+    defend = Defend(frame=0, value=0, units={}, strength=0, holds=holds, build={}, reason="")
+    for report in timeline.reports:
+        report.attack = Attack(probability=chance * (report.frame >= 2160))
+        report.response.defend = defend if holds is not None and report.frame >= 2160 else None
+    assert alert_of(timeline, "attack", 3000).lead == lead
 
 
 def dead_in(recording, player, first=0, last=10**6):

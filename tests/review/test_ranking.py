@@ -16,7 +16,7 @@ def game(won, opponent="A", kind="rep", frames=9000, **more):
 
 def loss(kind, unit, opponent="A", lead=None, seen=None, unspent=0):
     clue = Clue("Zerg_Spire", 5000, seen, seen is not None)
-    known = Foresight(Alert(unit, lead and 8000 - lead, lead, 0.5), [], 0, unspent, None, None, clue)
+    known = Foresight(Alert(unit, lead and 8000 - lead, lead, 0.5), None, [], 0, unspent, None, None, clue)
     fight = [Killer(unit, 1, 500)], 8000, 8500, 8000, Site(0, "main"), {}, 500, 0
     return game(False, opponent, "recording", post_mortem=PostMortem(0, kind, *fight, *[Forces(9, 0)] * 2, known))
 

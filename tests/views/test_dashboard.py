@@ -110,7 +110,7 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
 
         full = setup_of(recording, 1, "full")
         client.start(full)
-        client.update(*next(play(recording, full)))
+        client.update(2880, next(recording.rows.split([2880])))
         page.wait_for_selector("#true-map")
         assert "in the full view" in page.inner_text("#advice") and "under fog" not in page.inner_text("main")
         assert drawn_charts(page) and page.evaluate("Bokeh.documents.length == charts.size")

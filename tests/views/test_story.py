@@ -11,6 +11,7 @@ import pytest
 from comsat.agent.agent import advise
 from comsat.agent.reports import Chance
 from comsat.errors import ComsatError
+from comsat.features.losses import IS_WORKER
 from comsat.game.builds import Step
 from comsat.game.facts.verdicts import facts_in_hindsight
 from comsat.game.fog import fog_view, play, setup_of
@@ -18,7 +19,7 @@ from comsat.game.outcome import outcome_of
 from comsat.game.pressure import attack_threshold, pressure_on
 from comsat.game.recording import read_recording
 from comsat.game.rows import COMPLETED, GONE
-from comsat.game.rules import VALUE, type_id
+from comsat.game.rules import IS_BUILDING, VALUE, type_id
 from comsat.game.summary import summarise
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
@@ -82,6 +83,9 @@ def test_attacks_facts_and_needs_are_set_against_the_games_own(recording, story)
     assert pressures_of(timeline).tolist() == pressures.tolist()
     first = np.flatnonzero(pressures >= attack_threshold(np.arange(len(pressures)) * 240))[0]
     assert story.text["waves"][0].start == first * 240 == story.text["waves"][0].said.frame + 720
+    units = recording.rows.units
+    dead = units["type"][(units["player"] == 0) & (units["flags"] & (GONE | COMPLETED) == GONE | COMPLETED)]
+    assert story.text["hindsight"].base_losses().sum() == VALUE[dead] @ (IS_WORKER | IS_BUILDING)[dead]
     truths = facts_in_hindsight(load_model().fact_set(), summarise(recording), 1)
     assert {each.name for each in story.text["facts"] if each.truth} == {name for name in truths if truths[name]}
     (mutalisks,) = (course for course in story.text["courses"] if course.unit == "Zerg_Mutalisk")

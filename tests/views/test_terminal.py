@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from comsat.agent.reports import Attack, Need, Needs, ResearchThreat
+from comsat.agent.reports import Attack, Defend, Need, Needs, ResearchThreat, Scout
 from comsat.game.fog import setup_of
 from comsat.views.terminal.advice import AdviceView
 from tests.games import reports_of
@@ -18,12 +18,17 @@ def test_facts_the_attack_needs_and_research_are_shown_when_they_change(sample, 
         needs=Needs(detection=Need(probability=0.6, likely_frame=4800)),
         research=[ResearchThreat(name="Metabolic_Boost", probability=0.7, earliest_frame=4900, likely_frame=None)],
     )
+    defend = Defend(frame=3400, value=150, units={}, strength=50, holds=False, build={}, reason="make a bunker")
+    scout = Scout(place="natural", x=10, y=20, question="have they expanded?")
+    report.response = replace(report.response, defend=defend, scout=scout)
     view = AdviceView("game", setup_of(sample, 0))
     view.show(report)
     lines = [line.strip() for line in capsys.readouterr().out.splitlines()]
     assert {
         "attack  84% within a minute. Expect an army of 150, around 2:23 (frame 3400)",
         "need  detection 60% by 3:22 (frame 4800)",
+        "defend  make a bunker",
+        "scout  their natural (10, 20): have they expanded?",
         "facts  early_pool 91% (pool started about 0:57)",
         "research  zergling speed 70% (from 3:26)",
     } <= set(lines)

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from comsat.game.clock import REPORT_FRAMES
 from comsat.review.attacks import Wave
 from comsat.review.post_mortem import Hindsight
 from comsat.storage import Array
@@ -23,4 +26,17 @@ def attack_scene(hindsight: Hindsight, pressures: Array, waves: Sequence[Wave]) 
     lanes.fill(frames, (pressures / most).tolist(), "enemy")
     for wave in waves:
         lanes.mark(wave.start, "diamond", "ink", f"Attack from {when(wave.start)}, worth up to {wave.peak:,}", size=14)
+
+    # Told apart by their lanes, and not by colour alone.
+    for holds, name in (True, "Defend: we will hold"), (False, "Defend: we will not hold"):
+        said = [each.frame for each in timeline.reports if each.response.defend and each.response.defend.holds == holds]
+        lanes.add(name, 8, "" if said else "not said")
+        for frame in said:
+            lanes.bar(frame, min(frame + REPORT_FRAMES, timeline.frame), tone="own" if holds else "enemy")
+
+    losses = hindsight.base_losses()
+    lanes.add("Our workers and buildings lost", 24, f"{losses.sum():,.0f} in all")
+    for at in np.flatnonzero(losses).tolist():
+        end = min(at * REPORT_FRAMES, timeline.frame)
+        lanes.bar(max(at - 1, 0) * REPORT_FRAMES, end, float(losses[at] / losses.max()), "ink")
     return lanes.scene
