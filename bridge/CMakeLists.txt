@@ -42,6 +42,10 @@ target_link_libraries(comsat_core PRIVATE ${comsat_system_libraries})
 set_target_properties(comsat_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON
     UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(src/runtime/agent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT MSVC AND NOT COMSAT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+    # Unasked, GCC uses few vector instructions.
+    set_source_files_properties(src/runtime/agent.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ftree-vectorize")
+endif()
 
 # What a bot links. These two files are compiled as part of the bot, and so against whichever BWAPI it uses.
 set(comsat_bot_sources src/bwapi/bridge.cpp src/bwapi/reading.cpp)
@@ -80,6 +84,15 @@ if(MINGW)
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(comsat_c PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND TARGET libzip::zip AND TARGET LibLZMA::LibLZMA)
+    add_library(comsat_playback STATIC replay/playback.cpp)
+    target_include_directories(comsat_playback PUBLIC replay)
+    target_link_libraries(comsat_playback PUBLIC comsat_core PRIVATE libzip::zip LibLZMA::LibLZMA)
+    add_executable(comsat-embedded-replay replay/main.cpp)
+    target_link_libraries(comsat-embedded-replay PRIVATE comsat_playback)
+    target_link_options(comsat-embedded-replay PRIVATE $<$<BOOL:${MINGW}>:-municode>)
 endif()
 
 # The examples and the recorder. `libraries` holds the bridge and a BWAPI.

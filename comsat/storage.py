@@ -31,7 +31,12 @@ DAY_SECONDS = 24 * 60 * 60
 _ABANDONED_SECONDS = 600  # no write pauses for so long
 _PARTIAL_NAMES = f".{'[0-9a-f]' * 32}.partial"
 _NPY_HEADER_BYTES = 4096
-_PAGE_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype\s+)?html", re.IGNORECASE)
+EXPORT_MAGIC = b"COMSAT-RUNTIME\r\n"
+EXPORT_NOTICE = b"// Written by `comsat export`. Give comsat::exportedModel() as Options::model_bytes."
+_STARTS = {
+    "page": re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype\s+)?html", re.IGNORECASE),
+    "model for a bot": re.compile(re.escape(EXPORT_MAGIC) + b"|" + re.escape(EXPORT_NOTICE)),
+}
 # zipfile inflates all that one read hands it, whatever size the member claims, so reads stay small.
 _READ_BYTES = 4096
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
@@ -89,7 +94,7 @@ def check_writable(folder: Path) -> None:
             probe.unlink(missing_ok=True)
 
 
-def check_replaceable(path: FilePath, kind: Literal["model", "page"]) -> None:
+def check_replaceable(path: FilePath, kind: Literal["model", "page", "model for a bot"]) -> None:
     """Refuse an output's name if a file of another kind has it. What a file holds decides, not how its name ends."""
     target = Path(path)
     with naming(path):
@@ -101,7 +106,7 @@ def check_replaceable(path: FilePath, kind: Literal["model", "page"]) -> None:
             with target.open("rb") as file:
                 start = file.read(1024)
                 file.seek(0)
-                if not start or (_PAGE_START.match(start) if kind == "page" else is_archive_of(kind, file)):
+                if not start or (_STARTS[kind].match(start) if kind in _STARTS else is_archive_of(kind, file)):
                     return
         raise ComsatError(f"it is not a {kind}, and would be overwritten: give --out another name")
 

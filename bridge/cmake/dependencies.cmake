@@ -25,6 +25,8 @@ endif()
 if(NOT TARGET libzip::zip)
     comsat_find_plain(libzip::zip zip.h zip)
 endif()
+find_package(LibLZMA QUIET)
+
 if(TARGET libzmq OR TARGET libzmq-static)
     find_package(Threads REQUIRED)
     add_library(comsat_zmq INTERFACE)

@@ -3,6 +3,9 @@ import subprocess
 
 import pytest
 
+from bridge.tests.driver import Runtime
+from comsat.export.model import exported
+from comsat.models.model import load_model
 from tests.bots.fixtures import PROGRAMS, new_bot, program, server, tape
 from tests.bots.processes import PATIENCE
 from tests.needs import require
@@ -29,3 +32,16 @@ def run_on(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def bundled_export(tmp_path_factory):
+    path = tmp_path_factory.mktemp("export") / "comsat.model"
+    path.write_bytes(exported(load_model()))
+    return path
+
+
+@pytest.fixture
+def runtime():
+    with Runtime(program("runtime_driver")) as driver:
+        yield driver

@@ -20,6 +20,7 @@ from comsat.storage import Array
 
 _LATE_FRAMES = 1440  # between updates of the belief, once nothing more bears on a fact
 _LIKELY = 0.5
+_FITS = "it fits {}"
 _UNSCOUTED_FRAMES = 3600  # after this, that nothing has come is evidence too
 
 
@@ -83,4 +84,4 @@ class OpeningTracker:
         """The times are among the reasons already, but the places are not."""
         text, any_seen = self._reasons.get(rush.fact, ("", False))
         is_placed = rush.opening in self._reader.catalogue.rules.placed_rushes
-        return text if any_seen and is_placed else f"it fits {rush.fact.replace('_', ' ')}"
+        return text if any_seen and is_placed else _FITS.format(rush.fact.replace("_", " "))

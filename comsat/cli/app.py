@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from comsat import __version__
-from comsat.cli import evaluate, inspect, meta, model, opponents, replay, report, review, serve, skill, train
+from comsat.cli import evaluate, export, inspect, meta, model, opponents, replay, report, review, serve, skill, train
 from comsat.cli.common import tell
 from comsat.cli.compile import compile_
 from comsat.errors import ComsatError
@@ -30,6 +30,7 @@ for command in (
     inspect.inspect,
     train.train,
     evaluate.evaluate,
+    export.export,
     meta.meta,
     skill.skill,
     opponents.opponents,

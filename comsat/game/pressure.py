@@ -14,6 +14,7 @@ from comsat.storage import Array
 
 PRESSURE_PIXELS = 1400
 ATTACK_FRAMES = 1440  # an attack's probability is that of one within this many frames
+_LEAST_ATTACK_VALUE, _FRAMES_PER_ATTACK_VALUE = 150, 24
 PRESSURE_VALUE = by_type(
     lambda unit: (
         unit.value * (unit.supply > 0 and "worker" not in unit.traits and unit.id != type_id("Nuclear_Missile"))
@@ -25,7 +26,7 @@ VISITORS = by_type(lambda unit: not unit.building and (unit.supply > 0 or unit.p
 
 def attack_threshold(frame: Any) -> Any:
     """An attack is under way at a report's frame if the pressure is at least this."""
-    return np.maximum(150, frame / 24)
+    return np.maximum(_LEAST_ATTACK_VALUE, frame / _FRAMES_PER_ATTACK_VALUE)
 
 
 def pressure_on(recording: Recording, player: int) -> Array:

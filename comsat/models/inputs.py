@@ -39,15 +39,19 @@ class Inputs(Struct, dict=True):
 
     def of(self, states: States) -> Array:
         """float32, of shape (states, inputs)."""
-        if (plan := self._plans.get(states.layout)) is None:
-            plan = self._plans[states.layout] = (
-                np.array([states.layout.at.get(item.feature, -1) for item in self.items], np.int64),
+        values = np.zeros((len(states.vectors), len(self.items)), np.float32)
+        _transform(states.vectors, states.layout.at["frame"], *self.plan(states.layout), values)
+        return values
+
+    def plan(self, layout: Layout) -> tuple[Array, Array, Array]:
+        """Each input's column or -1, transform and scale."""
+        if (plan := self._plans.get(layout)) is None:
+            plan = self._plans[layout] = (
+                np.array([layout.at.get(item.feature, -1) for item in self.items], np.int64),
                 np.array([get_args(Transform).index(item.transform) for item in self.items], np.int64),
                 np.array([item.scale for item in self.items], np.float64),
             )
-        values = np.zeros((len(states.vectors), len(self.items)), np.float32)
-        _transform(states.vectors, states.layout.at["frame"], *plan, values)
-        return values
+        return plan
 
     @cached_property
     def _plans(self) -> dict[Layout, tuple[Array, Array, Array]]:

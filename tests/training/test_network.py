@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from comsat.training.backpropagation import backward, forward
 
 from comsat.models.network import Network
 from comsat.training import network
+from comsat.training.backpropagation import backward, forward
 
 STATE, ITEMS, INPUTS, HIDDEN, OUTPUTS, BATCH = 4, 3, 5, 6, 2, 7
 WEIGHTS = Network.__struct_fields__[2:]

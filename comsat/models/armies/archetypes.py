@@ -56,9 +56,9 @@ class Phase(Struct, dict=True):
 
     def recognise(self, states: States) -> Array:
         """(states, archetypes): each type seen counts by the membership of its last known copy."""
-        seen, fresh = (states.block(name)[:, self._columns] for name in ("seen", "fresh"))
+        seen, fresh = (states.block(name)[:, self.columns] for name in ("seen", "fresh"))
         known = np.minimum(np.maximum(fresh, seen > 0), COPIES).astype(int)
-        return softmax(self._log_prior + self._evidence[np.arange(known.shape[1]), known].sum(1, float)).astype(
+        return softmax(self.log_prior + self.evidence[np.arange(known.shape[1]), known].sum(1, float)).astype(
             np.float32
         )
 
@@ -67,15 +67,15 @@ class Phase(Struct, dict=True):
         return self.centroids.sum(2)
 
     @cached_property
-    def _columns(self) -> Array:
+    def columns(self) -> Array:
         return np.array([tech_tree(self.race).types.index(unit.id) for unit in army_types(self.race)])
 
     @cached_property
-    def _log_prior(self) -> Array:
+    def log_prior(self) -> Array:
         return np.log([archetype.prior for archetype in self.archetypes])
 
     @cached_property
-    def _evidence(self) -> Array:
+    def evidence(self) -> Array:
         """(types, copies seen, archetypes)"""
         held = np.log(self.centroids + _SURPRISE).transpose(1, 2, 0)
         return np.ascontiguousarray(_EVIDENCE_WEIGHT * np.pad(held, ((0, 0), (1, 0), (0, 0))))

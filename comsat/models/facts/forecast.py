@@ -42,8 +42,8 @@ class RaceFacts:
         learned = corrector.names if corrector else []
         self.set = FactSet([named[name] for name in dict.fromkeys([*learned, *named])])
         self.names, self._corrector, self._known = self.set.names, corrector, known
-        self._bounds = known.bounds(self.set.events)
-        self._truth = np.stack([self.set.verdicts(bounds) for bounds in self._bounds])
+        self.bounds = known.bounds(self.set.events)
+        self._truth = np.stack([self.set.verdicts(bounds) for bounds in self.bounds])
         self.rates = ((self._truth == YES).sum(0) + 0.3) / ((self._truth != OPEN).sum(0) + 0.6)
 
     def chances(self, evidence: Evidence, tables: list[Array]) -> Array:
@@ -62,11 +62,11 @@ class RaceFacts:
 
     def voted(self, evidence: Evidence, seen: Scouted) -> tuple[Array, Array]:
         """The known builds' log-odds (states, facts), and the network's inputs for each."""
-        votes = vote(self.set, self._bounds, evidence.scores, seen.bounds)
+        votes = vote(self.set, self.bounds, evidence.scores, seen.bounds)
         total = votes.sum(-1) + _PRIOR_VOTES
         shares = ((votes[..., 1] + _PRIOR_VOTES * self.rates[:, None]) / total).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
         log_odds = logit(shares)
-        events, deadlines, signs = self._subjects
+        events, deadlines, signs = self.subjects
         low, high = seen.bounds[:, events, LOW], seen.bounds[:, events, HIGH]
         if_seen, if_unseen = signs * (high < NEVER), signs * (high == NEVER)
         states, sharp = evidence.states, log_odds[..., 0] / 3
@@ -90,7 +90,7 @@ class RaceFacts:
         return (weights @ (self._truth == YES) + self.rates) / (weights @ (self._truth != OPEN) + 1)
 
     @cached_property
-    def _subjects(self) -> tuple[Array, Array, Array]:
+    def subjects(self) -> tuple[Array, Array, Array]:
         """Of each fact's first clause: the event, the frame by which it is due, and -1 if it is negated."""
         firsts = [fact.clauses[0] for fact in self.set.facts]
         return (

@@ -90,16 +90,16 @@ class KnownBuilds(Struct, dict=True):
     def scores(self, states: States) -> Array:
         """(states, builds): the log-likelihood of what was scouted."""
         scores = np.zeros((len(states.vectors), len(self)))
-        _score(states.vectors, *_columns(states.layout, self.race), *self._slots, np.array(self.costs), scores)
+        _score(states.vectors, *slot_columns(states.layout, self.race), *self.slots, np.array(self.costs), scores)
         return scores
 
     def finished_shares(self, names: Sequence[str], weights: Array, frames: Array) -> Array:
         """(states, names): the weight of the builds that have finished each by the state's one of `frames`."""
         key = tuple(names)
         if key not in self._finishes:
-            slots = [list(_slot_events(self.race)).index(name) for name in names]
-            started = self._slots[0][slots]
-            self._finishes[key] = np.where(started > 0, started + self._slots[2][slots, 1:2], np.inf).astype(np.float32)
+            slots = [list(slot_events(self.race)).index(name) for name in names]
+            started = self.slots[0][slots]
+            self._finishes[key] = np.where(started > 0, started + self.slots[2][slots, 1:2], np.inf).astype(np.float32)
         return np.stack([(self._finishes[key] <= frame) @ each for each, frame in zip(weights, frames, strict=True)])
 
     @cached_property
@@ -107,9 +107,9 @@ class KnownBuilds(Struct, dict=True):
         return {}
 
     @cached_property
-    def _slots(self) -> tuple[Array, Array, Array]:
+    def slots(self) -> tuple[Array, Array, Array]:
         """By dated feature: each build's frame and place; and how it is seen, how long it takes, and if it expands."""
-        events = _slot_events(self.race)
+        events = slot_events(self.race)
         bounds = self.bounds(Events(list(events.values())))
         first_rows = self.ends[:, :1] - np.array([len(table) for table in self.tables])[:, None]
         rows = np.pad(self.starts, ((0, 1), (0, 0)))[np.where(bounds[..., ROW] < 0, -1, first_rows + bounds[..., ROW])]
@@ -127,7 +127,7 @@ class KnownBuilds(Struct, dict=True):
 
 
 @cache
-def _slot_events(race: Race) -> dict[str, Event]:
+def slot_events(race: Race) -> dict[str, Event]:
     events = {}
     for name in dated_names(race):
         item, _, copy = name.partition(".")
@@ -138,8 +138,8 @@ def _slot_events(race: Race) -> dict[str, Event]:
 
 
 @cache
-def _columns(layout: Layout, race: Race) -> tuple[Array, Array]:
-    *dated, rush = _slot_events(race)
+def slot_columns(layout: Layout, race: Race) -> tuple[Array, Array]:
+    *dated, rush = slot_events(race)
     slots = [(layout.at[f"started_after.{name}"], layout.at[f"started_by.{name}"]) for name in dated]
     slots.append((layout.at[rush], layout.at[rush]))
     return np.array(slots), np.array([layout.at[name] for name in _LOOKS])

@@ -6,12 +6,19 @@ from comsat.game.facts.verdicts import NEVER, FactSet
 from comsat.storage import Array
 
 EXACT_FRAMES = 360  # an interval this narrow is given as one time
+_STARTED_ABOUT, _STARTED_BY = "{} started about {}", "{} started by {}"
+_VISITED, _NOT_SEEN = "{} at {}", "not seen: {}"
 
 
 def started(label: str, after: float, by: float) -> str:
-    return f"{label} started " + (
-        f"about {clock((after + by) / 2)}" if by - after <= EXACT_FRAMES else f"by {clock(by)}"
-    )
+    if by - after <= EXACT_FRAMES:
+        return _STARTED_ABOUT.format(label, clock((after + by) / 2))
+    return _STARTED_BY.format(label, clock(by))
+
+
+def events_of(facts: FactSet, fact: Fact) -> dict[int, Event]:
+    """Those that it names, by their index."""
+    return {facts.index(event): event for clause in fact.clauses for event in (clause.event, *clause.before)}
 
 
 def fact_reasons(facts: FactSet, bounds: Array) -> dict[str, tuple[str, bool]]:
@@ -19,13 +26,13 @@ def fact_reasons(facts: FactSet, bounds: Array) -> dict[str, tuple[str, bool]]:
     intervals = bounds.tolist()
 
     def reason(fact: Fact) -> tuple[str, bool]:
-        events = {facts.index(event): event for clause in fact.clauses for event in (clause.event, *clause.before)}
+        events = events_of(facts, fact)
         seen = [_seen(event, *intervals[at][:2]) for at, event in events.items() if intervals[at][1] < NEVER]
         unseen = [event.label for at, event in events.items() if intervals[at][1] == NEVER]
-        return "; ".join([*seen, *([f"not seen: {', '.join(unseen)}"] if unseen else [])]), bool(seen)
+        return "; ".join([*seen, *([_NOT_SEEN.format(", ".join(unseen))] if unseen else [])]), bool(seen)
 
     return {fact.name: reason(fact) for fact in facts.facts}
 
 
 def _seen(event: Event, after: int, by: int) -> str:
-    return f"{event.label} at {clock(by)}" if event.visit else started(event.label, after, by)
+    return _VISITED.format(event.label, clock(by)) if event.visit else started(event.label, after, by)

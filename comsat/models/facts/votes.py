@@ -12,7 +12,8 @@ from comsat.kernels import clip, kernel
 from comsat.storage import Array
 
 TEMPERATURES = 1.0, 2.5
-_FAINT = -9.0  # a build that scores this far below the best, at the highest temperature, is left out
+# A build that scores this far below the best is left out. No sum of costs is exactly this, so rounding cannot decide.
+_FAINT = -9.013
 
 
 class Scouted(NamedTuple):
@@ -25,7 +26,7 @@ class Scouted(NamedTuple):
 
 def scouted(facts: FactSet, tables: list[Array]) -> Scouted:
     """From each state's table of the starts that were seen."""
-    once = np.array([_once(event) for event in facts.events.all], bool)
+    once = np.array([comes_once(event) for event in facts.events.all], bool)
     parts: list[tuple[Array, Array, Array]] = []
     for at, table in enumerate(tables):
         if at and table is tables[at - 1]:
@@ -41,7 +42,7 @@ def scouted(facts: FactSet, tables: list[Array]) -> Scouted:
     return Scouted(*map(np.stack, zip(*parts, strict=True)))
 
 
-def _once(event: Event) -> bool:
+def comes_once(event: Event) -> bool:
     return len(event.items) == 1 and not event.visit and is_built_once(ITEMS[event.items[0]])
 
 

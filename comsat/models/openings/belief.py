@@ -41,7 +41,7 @@ class OpeningReader:
         starts_so = np.array([start_of(id_) for id_ in said])[:, None] == [start_of(id_) for id_ in ids]
         has_all = np.stack([rules.has_all_named(id_, bounds) for id_ in ids], 1)
         # For each known build and opening: whether the rules give it that id, and whether it could be labelled so.
-        self._members = np.hstack([is_said, is_said | (starts_so & has_all)]).astype(float)
+        self.members = np.hstack([is_said, is_said | (starts_so & has_all)]).astype(float)
         # The aligner sees order and not place, which is all that sets some rushes apart.
         self._placed = np.array([id_ in rules.placed_rushes for id_ in ids])
         self._other = ids.index(rules.other)
@@ -52,7 +52,7 @@ class OpeningReader:
         scores = alignment_scores(evidence.states, catalogue.race, catalogue.beginnings)
         counted = np.ones(len(catalogue.labels), bool) if left_out is None else ~left_out
         log_odds, item_inputs = np.zeros((count, openings)), np.empty((count, openings, BELIEF_INPUTS), np.float32)
-        unfamiliar, shares = np.ones(count, bool), evidence.weights @ self._members
+        unfamiliar, shares = np.ones(count, bool), evidence.weights @ self.members
         builds = np.bincount(catalogue.labels, counted, openings)
         given = scores, counted, catalogue.labels, builds, catalogue.prior, self._placed, self._other, shares
         _weigh(*given, log_odds, item_inputs, unfamiliar)

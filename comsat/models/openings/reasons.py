@@ -5,10 +5,14 @@ from functools import cache
 from comsat.features.states import States
 from comsat.game.clock import OPENING_FRAMES, clock
 from comsat.game.rules import DEPOTS, UNITS, Race
+from comsat.models.facts.reasons import EXACT_FRAMES, started
 from comsat.models.openings.symbols import alphabet_of
 
 NOTHING_SCOUTED = "nothing scouted yet"
-_EXACT_FRAMES = 360
+_NOTHING_TELLING = "nothing seen that tells the opening"
+_NO_BUILDINGS, _NO_NATURAL = "no buildings in their main", "no natural at {}"
+_DEPOT_IN_OUR_BASE, _GAS_STOLEN = "a {} in our base", "our gas stolen at {}"
+_UNFAMILIAR = "unlike any known build"
 _MOST_CLUES = 6
 _NATURAL_FRAMES = 2400  # before this, an empty natural says nothing
 _IDLE_FRAMES = 3600
@@ -16,7 +20,7 @@ _ORDINALS = ("", "second ", "third ", "fourth ")
 
 
 @cache
-def _labels(race: Race) -> dict[str, str]:
+def clue_labels(race: Race) -> dict[str, str]:
     """The words for each dated feature that tells an opening. The depot that the enemy began with is their first."""
     return {
         UNITS[type_].name + (f".{copy + 1}" if copy else ""): _ORDINALS[copy + (type_ == DEPOTS[race])]
@@ -38,22 +42,20 @@ def reason_for(states: States, race: Race, rush: str | None, unfamiliar: bool) -
     if not vector[at["scouted"]]:
         return NOTHING_SCOUTED
     clues = []
-    for name, label in _labels(race).items():
+    for name, label in clue_labels(race).items():
         if f"started_by.{name}" in at and (by := vector[at[f"started_by.{name}"]]):
             after = vector[at[f"started_after.{name}"]]
-            if by - after <= _EXACT_FRAMES and after < OPENING_FRAMES:
-                clues.append((by, f"{label} started about {clock((after + by) / 2)}"))
-            elif by < OPENING_FRAMES:
-                clues.append((by, f"{label} started by {clock(by)}"))
+            if (after if by - after <= EXACT_FRAMES else by) < OPENING_FRAMES:
+                clues.append((by, started(label, after, by)))
     parts = [text for _, text in sorted(clues)[:_MOST_CLUES]]
     looked = vector[at["looked.natural"]]
     if looked >= _NATURAL_FRAMES and not vector[at["natural_taken"]]:
-        parts.append(f"no natural at {clock(looked)}")
+        parts.append(_NO_NATURAL.format(clock(looked)))
     if vector[at["depot_in_our_base"]]:
-        parts.append(f"a {UNITS[DEPOTS[race]].label} in our base")
+        parts.append(_DEPOT_IN_OUR_BASE.format(UNITS[DEPOTS[race]].label))
     if frame := vector[at["gas_steal"]]:
-        parts.append(f"our gas stolen at {clock(frame)}")
+        parts.append(_GAS_STOLEN.format(clock(frame)))
     if built_nothing(states, race):
-        parts.insert(0, "no buildings in their main")
-    parts = parts or ["nothing seen that tells the opening"]
-    return "; ".join([*parts, *([rush] if rush else []), *(["unlike any known build"] if unfamiliar else [])])
+        parts.insert(0, _NO_BUILDINGS)
+    parts = parts or [_NOTHING_TELLING]
+    return "; ".join([*parts, *([rush] if rush else []), *([_UNFAMILIAR] if unfamiliar else [])])

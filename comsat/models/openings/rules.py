@@ -93,7 +93,7 @@ class OpeningRules(Struct, dict=True):
 
     def has_all_named(self, opening: str, bounds: Array) -> Any:
         """Whether a build, or each of several, has every building that an id names. False for a rush."""
-        events = self._named.get(opening)
+        events = self.named.get(opening)
         return (bounds[..., events or [0], HIGH] < NEVER).all(-1) & (events is not None)
 
     @cached_property
@@ -107,7 +107,7 @@ class OpeningRules(Struct, dict=True):
         return [list(enumerate(part, first)) for part, first in zip(self.parts, firsts, strict=False)]
 
     @cached_property
-    def _named(self) -> dict[str, list[int]]:
+    def named(self) -> dict[str, list[int]]:
         ids: dict[tuple[str, ...], list[int]] = {(): []}
         for part in self._numbered:
             longer: dict[tuple[str, ...], list[int]] = {}

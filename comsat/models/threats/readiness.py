@@ -19,7 +19,7 @@ _UNIT_FRAMES = 2880.0
 def readiness(states: States, race: Race, nodes: Array, spare: int) -> Array:
     """Inputs that mean the same for every node: float32, (states, nodes, READINESS_INPUTS), and `spare` zeros."""
     item_inputs = np.zeros((len(states.vectors), len(nodes), READINESS_INPUTS + spare), np.float32)
-    tables, work = _tables(race), np.empty((len(tech_tree(race).nodes), 4))
+    tables, work = tree_tables(race), np.empty((len(tech_tree(race).nodes), 4))
     _readiness(states.vectors, _columns(states.layout), nodes, *tables, work, item_inputs)
     return item_inputs
 
@@ -31,7 +31,7 @@ def _columns(layout: Layout) -> Array:
 
 
 @cache
-def _tables(race: Race) -> tuple[Array, Array, Array, Array, Array]:
+def tree_tables(race: Race) -> tuple[Array, Array, Array, Array, Array]:
     tree = tech_tree(race)
     ancestry = np.zeros((len(tree.nodes), len(tree.nodes)), bool)
     makers, gates = np.full((2, len(tree.nodes)), -1)

@@ -1,0 +1,79 @@
+// Plays recordings through the runtime for tests and benchmarks. bridge/tests/driver.py describes its commands.
+#include <iostream>
+
+#include "adviser.hpp"
+#include "json/reports.hpp"
+#include "playback.hpp"
+
+namespace {
+
+using namespace comsat;
+using namespace comsat::detail;
+using Clock = std::chrono::steady_clock;
+
+template <class Step>
+double microseconds(Step step) {
+    const Clock::time_point began = Clock::now();
+    step();
+    return std::chrono::duration<double, std::micro>(Clock::now() - began).count();
+}
+
+Json play(const Playback& playback, const Json& command) {
+    Options options;
+    options.model = command["model"].text();
+    options.features = command["features"].boolean();
+    options.facts = command["facts"].text();
+    options.remember = !command["folder"].isNull();
+    for (const Json& build : command["repertoire"].items()) options.repertoire.push_back(buildFrom(build));
+    Setup setup = playback.setup;
+    if (options.remember) {
+        options.read_dir = command["folder"].text() + "/read";
+        options.write_dir = command["folder"].text() + "/write";
+        setup.players.at(setup.player == 0 ? 1 : 0).name = command["opponent"].text();
+    }
+    std::optional<Advice> advice;
+    std::optional<Response> response;
+    std::string problem;
+    Json answer = Json::object();
+    Json reports = Json::list();
+    Json times = Json::list();
+    try {
+        std::unique_ptr<Adviser> agent;
+        answer.add("start_time", microseconds([&] {
+                       agent = makeAgent(setup, options, {&advice, &response, &problem});
+                   }));
+        answer.add("response", response ? toJson(*response) : Json());
+        if (!command["build"].isNull()) agent->setBuild(command["build"].text());
+        for (const auto& stretch : playback.stretches) {
+            if (stretch.first > command["until"].integer()) break;
+            const double time = microseconds([&] { agent->append(stretch.first, stretch.second); });
+            if (advice->frame != stretch.first) continue;
+            times.add(time);
+            if (command["reports"].boolean()) reports.add(toJson(*advice));
+        }
+        const auto winner = command["winner"].isNull() ? std::nullopt : std::optional<int>(command["winner"].integer());
+        answer.add("end_time", microseconds([&] { agent->end(winner, {}); }));
+    } catch (const std::exception& error) {
+        problem = error.what();
+    }
+    answer.add("problem", problem);
+    answer.add("reports", std::move(reports));
+    answer.add("report_times", std::move(times));
+    return answer;
+}
+
+}  // namespace
+
+int main() {
+    std::string loaded;
+    Playback playback;
+    for (std::string line; std::getline(std::cin, line);) {
+        const Json command = Json::parse(line);
+        const Json& game = command["game"];
+        if (std::exchange(loaded, game.dump()) != game.dump()) {
+            playback = {};
+            playback = readPlayback(game[0].text(), game[1].integer(), game[2].boolean());
+        }
+        std::cout << play(playback, command).dump() << std::endl;
+    }
+}

@@ -1,0 +1,1 @@
+"""A model as the one file that the C++ runtime reads. `docs/runtime.md` is the guide."""
