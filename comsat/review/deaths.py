@@ -86,7 +86,8 @@ def deaths_of(victims: Tracks, enemies: Tracks) -> list[Death]:
 
 
 def _used_up(own: Array, frame: int, type_: int) -> bool:
-    return bool((abs(own["frame"][own["type"] == USED_UP_BY[type_]] - frame) <= MERGE_FRAMES).any())
+    product = USED_UP_BY[type_]
+    return product >= 0 and bool((abs(own["frame"][own["type"] == product] - frame) <= MERGE_FRAMES).any())
 
 
 class _Suspects:

@@ -87,8 +87,8 @@ class GameTimeline:
         self._enemy.update(of_player(rows.units, enemy))
         self._seen.update(sightings)
         self._observer.update(frame, rows)
-        states = self._observer.states()
-        self.enemy_race, looked = states.layout.enemy, int(states.column("looked.main_half").item())
+        scouting = self._observer.scouting
+        self.enemy_race, looked = scouting.race, int(scouting.looked_main_half())
         self.main_seen = self.main_seen or looked or None
         if len(vision):
             self._sight = vision["cells"][-1].tobytes()

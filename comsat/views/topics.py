@@ -78,7 +78,7 @@ def _needs(report: Report) -> Topic:
     def words(need: Need) -> str:
         due = need.likely_frame
         return f"{need.probability:.0%}" + (
-            "" if due is None else " now" if due <= report.frame else f" by {when(due)}"
+            "" if due is None else " now" if due <= report.frame else f", likely by {when(due)}"
         )
 
     named = {"detection": report.needs.detection, "anti-air": report.needs.anti_air}

@@ -26,7 +26,7 @@ def test_facts_the_attack_needs_and_research_are_shown_when_they_change(sample, 
     lines = [line.strip() for line in capsys.readouterr().out.splitlines()]
     assert {
         "attack  84% within a minute. Expect an army of 150, around 2:23 (frame 3400)",
-        "need  detection 60% by 3:22 (frame 4800)",
+        "need  detection 60%, likely by 3:22 (frame 4800)",
         "defend  make a bunker",
         "scout  their natural (10, 20): have they expanded?",
         "facts  early_pool 91% (pool started about 0:57)",

@@ -1,5 +1,6 @@
 """Files in, and each game's result and page out: in parallel, and only what is new."""
 
+import gc
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -30,7 +31,10 @@ _COPY = "second copy of a game"
 
 @cache
 def _model_of(path: str | None, facts: str) -> Model:
-    return with_facts(load_model(path), facts)
+    """Once in each process. The collector would else look through all that is loaded again and again."""
+    model = with_facts(load_model(path), facts)
+    gc.set_threshold(100_000)
+    return model
 
 
 @dataclass

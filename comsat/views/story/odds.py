@@ -31,7 +31,7 @@ class Turn(NamedTuple):
 def turning_points(timeline: GameTimeline, fights: Sequence[Fight]) -> list[Turn]:
     """The largest swings within a minute, in order of time, on the best informed curve."""
     reports = timeline.full_reports or timeline.reports
-    chances = np.array([report.win_probability for report in reports])
+    chances = [report.win_probability for report in reports]
     spans = [(first, last) for last in range(len(reports)) for first in range(max(last - _SWING_REPORTS, 0), last)]
     chosen: list[tuple[int, int]] = []
     for first, last in sorted(spans, key=lambda span: (-abs(chances[span[1]] - chances[span[0]]), span[1] - span[0])):
