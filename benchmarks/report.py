@@ -1,56 +1,133 @@
-"""How long `comsat report` takes, from the command to the written page, and how large the page is.
+"""The pages: how long they take, what the dashboard costs the server, and how well a loss's cause is named.
 
-Then, what the dashboard costs the server. Each run of a command is a new process, as a user's is.
-One run comes first and is not counted: it fills numba's cache.
+Each run of a command is a new process, as a user's is. One run comes first and is not counted: it fills numba's cache.
 """
 
 import contextlib
 import csv
+import dataclasses
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import psutil
+from msgspec.structs import replace
 
-from benchmarks.replays_truth import data_folder
+from benchmarks.pages import arguments, markdown, publish
 from comsat.bridge.client import Client
-from comsat.game.clock import clock, minutes_to_frames
+from comsat.game.clock import FRAME_SECONDS, minutes_to_frames
 from comsat.game.fog import play, setup_of
-from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
+from comsat.game.outcome import outcome_of
+from comsat.game.recording import SAMPLE_GAME, Recording, read_recording, write_recording
+from comsat.review.causes import decisive_fight
+from comsat.review.fights import fights_of
+from comsat.review.tracks import tracks_of
 
-GAMES = 5
+COMSAT = [sys.executable, "-m", "comsat"]
 RUNS = 3
-TIMED_GAMES = 20
+REVIEWED_GAMES = 200
+TIMED_GAMES = 10
+SHORT_GAMES = 300
 SHORT_GAME_FRAMES = 1200
+MOST_LOSSES = 100
 
 
-def run(arguments: list[str], out: Path) -> tuple[float, float]:
-    """Seconds on the clock, and of CPU. Windows and macOS report none of the latter."""
-    before, began = psutil.Process().cpu_times(), time.perf_counter()
-    subprocess.run([sys.executable, "-m", "comsat", *arguments, "--out", out], check=True, stdout=subprocess.DEVNULL)
-    spent, after = time.perf_counter() - began, psutil.Process().cpu_times()
-    return spent, after.children_user + after.children_system - before.children_user - before.children_system
+def seconds_of(*command: object, **options) -> float:
+    began = time.perf_counter()
+    subprocess.run([*COMSAT, *map(str, command)], check=True, capture_output=True, **options)
+    return time.perf_counter() - began
 
 
-def measure(name: str, arguments: list[str], out: Path) -> None:
-    wall, cpu = zip(*(run(arguments, out) for _ in range(RUNS)), strict=True)
-    times = f"median {statistics.median(wall):.1f} s, slowest {max(wall):.1f} s, CPU {statistics.median(cpu):.1f} s"
-    print(f"{name:24}{out.stat().st_size / 1e6:5.2f} MB, {times}", flush=True)
+def page_times(data: Path, folder: Path) -> str:
+    with (data / "games.tsv").open(encoding="utf-8") as table:
+        rows = [row for row in csv.DictReader(table, delimiter="\t") if row["kind"] == "human"]
+    frames = {data / "recordings" / f"{row['id']}.npz": int(row["frames"]) for row in rows}
+    usual, longest = (
+        min(frames, key=lambda game: abs(frames[game] - minutes_to_frames(20))),
+        max(frames, key=frames.get),
+    )
+    commands = {f"a game of {minutes(frames[game])} minutes": ["report", game] for game in (usual, longest)}
+    out, lines = folder / "page.html", []
+    seconds_of("report", "--out", out)
+    for name, command in (commands | {"the bundled model": ["model", "report"]}).items():
+        median = statistics.median(seconds_of(*command, "--out", out) for _ in range(RUNS))
+        lines.append([name, f"{median:.1f} s", f"{out.stat().st_size / 1e6:.1f} MB"])
+    return markdown(["The page of", "Time", "Size"], lines)
+
+
+def review_times(data: Path, folder: Path) -> str:
+    seconds_of("report", "--out", folder / "page.html")
+    lines = [line for name in ("engine-games", "recordings") for line in reviews_of(data / name, folder / name)]
+    return markdown(["A review, on two cores, of", "Time", "Size"], lines)
+
+
+def reviews_of(source: Path, folder: Path) -> list[list[str]]:
+    """Player 0 of each game is given one name."""
+    games, out, frames = folder / "games", folder / "review", []
+
+    def add(path: Path) -> None:
+        recording = read_recording(path)
+        own, enemy = recording.header.players
+        header = replace(recording.header, players=(replace(own, name="Bot"), enemy))
+        write_recording(dataclasses.replace(recording, header=header), games / path.name)
+        frames.append(header.frames)
+
+    def review(name: str) -> list[str]:
+        settings = os.environ | {"COMSAT_CACHE_DIR": str(folder / "cache")}
+        seconds = seconds_of("review", games, "--me", "Bot", "--out", out, "--jobs", 2, env=settings)
+        return [name, f"{seconds:.1f} s", f"{sum(path.stat().st_size for path in out.rglob('*.*')) / 1e6:.0f} MB"]
+
+    *paths, added = sorted(source.glob("*.npz"))[: REVIEWED_GAMES + 1]
+    for path in paths:
+        add(path)
+    lines = [review(f"{len(frames)} games of {minutes(statistics.mean(frames))} minutes on average")]
+    add(added)
+    return [*lines, review("the same, with one game added")]
+
+
+def minutes(frames: float) -> int:
+    return round(frames * FRAME_SECONDS / 60)
+
+
+def causes(data: Path, _: Path) -> str:
+    lines = []
+    for name, folder in ("older bots", "bot-games"), ("newer bots", "engine-games"), ("humans", "recordings"):
+        counts = Counter()
+        for path in sorted((data / folder).glob("*.npz")):
+            recording = read_recording(path)
+            if (outcome := outcome_of(recording)).independent and counts["lost"] < MOST_LOSSES:
+                whole, alone = (
+                    named_killer(recording, 1 - outcome.winner, view) for view in (None, 1 - outcome.winner)
+                )
+                counts.update(lost=1, named=whole is not None, same=whole == alone)
+        lines.append([name, counts["lost"], counts["named"], counts["same"]])
+    return markdown(
+        ["Games between", "Losses", "With a deciding fight", "The same killer from the loser's view"], lines
+    )
+
+
+def named_killer(recording: Recording, loser: int, view: int | None) -> int | None:
+    tracks = tracks_of(recording.rows, view)
+    fight = decisive_fight(fights_of(tracks), tracks, loser, recording.header.frames)
+    return fight.killer(loser) if fight else None
 
 
 @contextlib.contextmanager
 def server(dashboard: bool) -> Iterator[tuple[Client, psutil.Process]]:
     """With the dashboard, the newest game's page is asked for every second, as a browser would."""
-    command = [sys.executable, "-m", "comsat", "serve", "--address", "tcp://127.0.0.1:*", "--no-record", "--no-memory"]
-    process = subprocess.Popen(command + ["--dashboard"] * dashboard, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    command = [*COMSAT, "serve", "--address", "tcp://127.0.0.1:*", "--no-record", "--no-memory"]
+    command += ["--dashboard-port", "0"] * dashboard
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     *url, address = (process.stdout.readline().split()[-1].decode() for _ in range(1 + dashboard))
     done, fetch = threading.Event(), build_opener(ProxyHandler({})).open
 
@@ -85,34 +162,28 @@ def send(client: Client, recording: Recording, frames: int) -> list[float]:
     return times
 
 
-def measure_dashboard() -> None:
-    recording = read_recording(SAMPLE_GAME)
+def dashboard_cost(*_: Path) -> str:
+    recording, lines = read_recording(SAMPLE_GAME), []
     for dashboard in False, True:
         with server(dashboard) as (client, process):
             times = [send(client, recording, recording.header.frames) for _ in range(TIMED_GAMES)]
-            median, high = np.percentile(times, [50, 99])
-            print(f"{'with' if dashboard else 'no'} dashboard: a report in {median:.1f} ms, 99% in {high:.1f} ms")
-            for game in range(1, 1001 if dashboard else 0):
+            for _ in range(SHORT_GAMES):
                 send(client, recording, SHORT_GAME_FRAMES)
-                if game in (100, 1000):
-                    own, others = process.memory_info().rss, sum(each.memory_info().rss for each in process.children())
-                    print(f"after {game} games: server {own / 1e6:.0f} MB, dashboard {others / 1e6:.0f} MB", flush=True)
+            memory = sum(each.memory_info().rss for each in [process, *process.children()])
+        name = "with the dashboard, and a browser on it" if dashboard else "alone"
+        lines.append([name, *(f"{each:.1f} ms" for each in np.percentile(times, [50, 99])), f"{memory / 1e6:.0f} MB"])
+    header = ["The server", "A report's round trip, median", "99th percentile", f"Memory after {SHORT_GAMES} games"]
+    return markdown(header, lines)
+
+
+PARTS = {"causes": causes, "page-times": page_times, "review-times": review_times, "dashboard-cost": dashboard_cost}
 
 
 def main() -> None:
-    with (data_folder() / "games.tsv").open(encoding="utf-8") as table:
-        frames = {
-            row["id"]: int(row["frames"]) for row in csv.DictReader(table, delimiter="\t") if row["kind"] == "human"
-        }
-    nearest = sorted(frames, key=lambda game: abs(frames[game] - minutes_to_frames(20)))[:GAMES]
-    with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder) / "page.html"
-        run(["report"], out)
-        for game in [*nearest, max(frames, key=lambda game: frames[game])]:
-            path = data_folder() / "recordings" / f"{game}.npz"
-            measure(f"{game}, {clock(frames[game])}", ["report", str(path)], out)
-        measure("the bundled model", ["model", "report"], out)
-    measure_dashboard()
+    asked = arguments(__doc__, PARTS)
+    for name in asked.only:
+        with tempfile.TemporaryDirectory() as folder:
+            publish("docs/pages.md", name, PARTS[name](asked.data, Path(folder)), asked.write)
 
 
 if __name__ == "__main__":
