@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from typing import Any, Literal, TypeVar
 
@@ -18,24 +18,22 @@ from comsat.game.facts.files import bundled_facts
 from comsat.game.rules import RACES, Race
 from comsat.models.attack import AttackModel
 from comsat.models.clustering import Linkage
-from comsat.models.evidence import evidence_of
 from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.model import EnemyModel, Model, Provenance, Side, army_value, side_name
-from comsat.models.openings.belief import OpeningReader
 from comsat.models.openings.recipes import RecipeName
 from comsat.models.win import WinModel
 from comsat.training import erickson, win
 from comsat.training.archetypes import fit_phases
 from comsat.training.army import fit_army
 from comsat.training.attack import fit_attack
-from comsat.training.belief import fit_belief, last_state
+from comsat.training.belief import fit_belief
 from comsat.training.examples import GameExamples
 from comsat.training.facts import fit_facts
 from comsat.training.inputs import state_inputs
 from comsat.training.known_builds import Teacher, fit_known_builds
 from comsat.training.meta import tally
 from comsat.training.openings import fit_catalogue
-from comsat.training.payoffs import fit_payoffs
+from comsat.training.payoffs import NO_PAYOFFS, Ratings, labels_of, scouted_labels
 from comsat.training.players import seats_of
 from comsat.training.threats import fit_threats, has_threat_labels
 
@@ -43,7 +41,6 @@ FEWEST_BUILDS = 20  # for a side to have openings of its own
 FEWEST_SEATS = 20  # to fit a part rather than take the donor's
 FIT_STEPS = len(RACES) ** 2 + 2 * len(RACES) + 2
 _OTHER_MATCHUP_WEIGHT = 0.1
-_SURE_ENOUGH = 0.7  # of an opening that was only scouted, to count it in the payoffs
 _Part = TypeVar("_Part")
 
 
@@ -182,7 +179,7 @@ class _Fitting:
             else self._borrow(f"{name} archetypes").sides[name].phases
         )
         self._on_step()
-        return Side(catalogue, belief, phases, fit_payoffs([], {}, [], []))
+        return Side(catalogue, belief, phases, NO_PAYOFFS)
 
     def _hidden(self, race: Race, sides: dict[str, Side]) -> EnemyModel:
         seats, inputs = self._truth[race], self._inputs[race]
@@ -217,29 +214,15 @@ class _Fitting:
         return fog, full
 
     def _add_payoffs(self, sides: dict[str, Side]) -> None:
-        labels: dict[tuple[str, int], int] = {}
+        labels = labels_of(self._games, sides)
         for race, enemy in product(RACES, RACES):
-            side, seats = sides[side_name(race, enemy)], seats_of(self._games, race, enemy)
-            built = [seat for seat in seats if seat.has_opening]
-            teacher = self._teachers[race]
-            reader = cache(partial(OpeningReader, side.catalogue, teacher.known, side.belief))
-            labels |= zip(
-                [seat.key for seat in built], side.catalogue.label([seat.summary for seat in built]), strict=True
-            )
-            for seat in seats:
-                if seat.summary.build is None and seat.enemy.has_states:
-                    chances = (
-                        reader().believe(evidence_of(last_state(seat.enemy), teacher.inputs, teacher.known)).chances[0]
-                    )
-                    if chances.max() >= _SURE_ENOUGH:
-                        labels[seat.key] = int(chances.argmax())
+            side, teacher = sides[side_name(race, enemy)], self._teachers[race]
+            labels |= scouted_labels(seats_of(self._games, race, enemy), side, teacher.inputs, teacher.known)
+        ratings = Ratings(self._games, labels)
         for race, enemy in product(RACES, RACES):
             name = side_name(race, enemy)
-            payoffs = fit_payoffs(
-                seats_of(self._games, race, enemy),
-                labels,
-                sides[name].catalogue.ids,
-                sides[side_name(enemy, race)].catalogue.ids,
+            payoffs = ratings.payoffs(
+                race, enemy, sides[name].catalogue.ids, sides[side_name(enemy, race)].catalogue.ids
             )
             if self._fallback and not self._enough(int(payoffs.games.sum())):
                 payoffs = self._borrow(f"{name} payoffs").sides[name].payoffs

@@ -1,4 +1,4 @@
-"""The belief over openings, what the aligner adds to it, what memory adds before the game, and the payoffs."""
+"""The belief over openings, what the aligner adds to it, and what memory adds before the game."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -97,32 +97,6 @@ def score_memory(fold: Fold, scores: Scores) -> None:
                 repeated = (catalogue.prior + results[at - 1].opening)[None] / 2
                 for name in ["after a game or more", *(["after 5 games or more"] if at >= 5 else [])]:
                     _score(scores, "memory", name, seat, label, predicted, repeated, "half their last, half the prior")
-
-
-def score_payoffs(fold: Fold, scores: Scores) -> None:
-    """Whether the two openings say anything of who wins."""
-    for own, enemy in product(RACES, RACES):
-        seats = [
-            seat
-            for seat in fold.seats(own, enemy)
-            if seat.game.winner is not None and seat.has_opening and seat.enemy.has_opening
-        ]
-        if not fold.learned(lambda model, *side: model.side(*side).payoffs, own, enemy):
-            continue
-        side, theirs = fold.model.side(own, enemy), fold.model.side(enemy, own).catalogue
-        cells = (
-            side.catalogue.label([seat.summary for seat in seats]),
-            theirs.label([seat.enemy.summary for seat in seats]),
-        )
-        for seat, rate in zip(seats, side.payoffs.table(side.catalogue.ids, theirs.ids).mean[cells], strict=True):
-            chances = np.array([rate, side.payoffs.mean])
-            likelihoods = np.log(chances if seat.game.winner == seat.player else 1 - chances)
-            scores.add(
-                Measure("payoffs", "log-likelihood of the result", "the matchup's mean"),
-                seat.game,
-                likelihoods[:1],
-                likelihoods[1],
-            )
 
 
 def _past_results(model: Model, seats: Sequence[PlayerExamples], labels: list[int]) -> list[PastResult]:

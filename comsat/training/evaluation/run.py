@@ -11,7 +11,8 @@ from comsat.training.evaluation.army import score_army
 from comsat.training.evaluation.attack import score_attack
 from comsat.training.evaluation.facts import score_facts
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.openings import score_memory, score_openings, score_payoffs
+from comsat.training.evaluation.openings import score_memory, score_openings
+from comsat.training.evaluation.payoffs import score_payoffs
 from comsat.training.evaluation.scores import Figure, Scores
 from comsat.training.evaluation.threats import score_threats
 from comsat.training.evaluation.win import score_win
