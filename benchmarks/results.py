@@ -61,6 +61,8 @@ BLOCKS = (
     "win probability in the full view",
     "memory",
     "payoffs",
+    "defend",
+    "army advice",
 )
 
 

@@ -33,6 +33,7 @@ from comsat.game.rules import CANONICAL, RACES, RESEARCH, TYPE_IDS, UNITS
 from comsat.maps.atlas import atlas_of
 from comsat.models.model import Model, load_model
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
+from comsat.storage import Array
 
 MAX_SAMPLES = 64
 
@@ -148,14 +149,17 @@ class Agent:
         (threats, research), (deadlines, needs) = enemy.threats(), enemy.dangers()
         facts, attack, races = mixed_facts(self._fact_names, estimators), enemy.attack(), list(chances)
         own, danger = self._observer.own_state.unit_counts.alive, first_danger(frame, attack, facts)
+        units = self._observer.own_state.unit_counts.live_units.rows
+        finished = np.bincount(CANONICAL[units["type"][units["flags"] & COMPLETED != 0]], minlength=TYPE_IDS)
         questions = [question for race in races for question in self._questions[race]]
         self.response = replace(
             self._adviser.respond(frame, belief, facts, self._own_build, races),
-            defend=danger and advise_defence(self._observer.race, own, Means.of(states), danger, enemy.counts, races),
+            defend=danger
+            and advise_defence(self._observer.race, own, finished, Means.of(states), danger, enemy.counts, races),
             scout=self._scout.advise(frame, questions, facts, threats) if self._scout else None,
         )
         if frame >= OPENING_FRAMES:
-            self.response = self._with_army(self.response, states, enemy, deadlines)
+            self.response = self._with_army(self.response, states, enemy, deadlines, finished)
         win_probability, win_factors = self._win.update([states.supposing(estimator.race) for estimator in estimators])
         return Report(
             player=self.setup.player,
@@ -188,22 +192,24 @@ class Agent:
                 value = round(states.column("army_within.1400").item() * float(attack_threshold(frame)))
                 self._first_attack = first, min(max(peak, value), 1_000_000)
 
-    def _with_army(self, response: Response, states: States, enemy: RaceMixture, deadlines: Deadlines) -> Response:
+    def _with_army(
+        self, response: Response, states: States, enemy: RaceMixture, deadlines: Deadlines, finished: Array
+    ) -> Response:
         own_state = self._observer.own_state
-        units = own_state.unit_counts.live_units.rows
         mineral_rate, gas_rate, minerals, gas = (
             states.column(name).item() for name in ("mineral_rate", "gas_rate", "minerals", "gas")
         )
         self._army_advice = advise_army(
             self._model.counters,
             self._observer.race,
+            self._model.purchases[self._observer.race].shares(states, enemy.counts[None])[0],
             own_state.unit_counts.alive,
             enemy.counts,
             mineral_rate,
             gas_rate,
             self._observer.frame,
             deadlines,
-            finished=np.bincount(CANONICAL[units["type"][units["flags"] & COMPLETED != 0]], minlength=TYPE_IDS),
+            finished=finished,
             research={RESEARCH[kind, id_, 1].name for kind, id_ in own_state.research if (kind, id_, 1) in RESEARCH},
             minerals=minerals,
             gas=gas,

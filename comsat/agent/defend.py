@@ -149,9 +149,15 @@ def first_danger(frame: int, attack: Attack, facts: Mapping[str, float]) -> tupl
 
 
 def advise_defence(
-    race: Race, own: Array, means: Means, danger: tuple[int, int], enemy: Array, enemy_races: Sequence[Race]
+    race: Race,
+    own: Array,
+    finished: Array,
+    means: Means,
+    danger: tuple[int, int],
+    enemy: Array,
+    enemy_races: Sequence[Race],
 ) -> Defend:
-    """`own` and `enemy` are counts by type id, with what is unfinished."""
+    """The arrays are counts by type id. `own` and `enemy` include what is unfinished."""
     due, first_wave = danger
     army, flying, cloaked = (_SUMS[:3] @ enemy).tolist()
     # The rest of their army is behind the first wave, and tells better than it does what the attack will cost.
@@ -165,7 +171,7 @@ def advise_defence(
     ground += WORKER_WORTH * min(means.workers, FIGHTING_WORKERS)
     standing, blind = ground + air_share * (air - ground), cloaked >= LEAST_CLOAKED and not detectors
     purchase = _Purchase(race, own, means, due - means.frame + FIGHT_FRAMES, air_share)
-    strength = standing + purchase.usual()
+    strength = standing + purchase.usual(finished)
     holds = strength >= value and not blind
 
     units = {id_: count for id_ in (attackers >= 0.5).nonzero()[0].tolist() if (count := int(attackers[id_] + 0.5))}
@@ -203,12 +209,12 @@ class _Purchase:
                 ground, air = GROUND_STRENGTH.item(each.type), AIR_STRENGTH.item(each.type)
                 self._offers.append((each, each.batch * (ground + air_share * (air - ground)), lacking))
 
-    def usual(self) -> float:
-        """The strength that the bot will add unprompted: a share of its income, if its producers can spend that."""
+    def usual(self, finished: Array) -> float:
+        """The strength that the bot adds unprompted: a share of its income, if its finished buildings can spend it."""
         most: dict[tuple[int, ...], float] = {}
-        for each, strength, lacking in self._offers:
-            if each.producers and not lacking:
-                made = strength * self._producers(each) * self._frames / each.producer_frames
+        for each, strength, _ in self._offers:
+            if each.producers and all(map(finished.item, each.needs)):
+                made = strength * sum(map(finished.item, each.producers)) * self._frames / each.producer_frames
                 most[each.producers] = max(most.get(each.producers, 0), made)
         return min(ARMY_SHARE * self._income, sum(most.values()))
 

@@ -1,9 +1,9 @@
-"""What is bought before the army proper: answers to the deadlines, and medics. Rules decide these."""
+"""What is bought before the army proper: answers to the deadlines. Rules decide these."""
 
 from comsat.combat.kinds import HORIZON, RECIPES
 from comsat.combat.orders import Order, plural
 from comsat.game.clock import clock
-from comsat.game.rules import UNITS, Race, type_id, type_ids
+from comsat.game.rules import UNITS, Race, type_id
 from comsat.storage import Array
 
 # Each race's answers, best first, with how many make an answer.
@@ -17,8 +17,6 @@ _ANTI_AIR: dict[Race, dict[str, int]] = {
     "Terran": {"Goliath": 2, "Missile_Turret": 2, "Marine": 6, "Wraith": 2, "Valkyrie": 1},
     "Zerg": {"Hydralisk": 4, "Scourge": 4, "Spore_Colony": 1, "Mutalisk": 3},
 }
-_MARINE, _FIREBAT, _MEDIC = type_ids("Marine Firebat Medic")
-_INFANTRY_PER_MEDIC = 5
 
 
 def order_essentials(
@@ -32,12 +30,15 @@ def order_essentials(
         _answer(order, answers, own_counts, "detection", detection, frame)
     if anti_air is not None and anti_air <= frame + HORIZON:
         _answer(order, _ANTI_AIR[race], own_counts, "anti-air", anti_air, frame)
-    if race == "Terran":
-        lacking = (own_counts.item(_MARINE) + own_counts.item(_FIREBAT)) // _INFANTRY_PER_MEDIC - own_counts.item(
-            _MEDIC
-        )
-        if lacking > 0 and order.buy(_MEDIC, lacking):
-            order.reasons.append("medics for the infantry")
+
+
+def what_anti_air_takes(order: Order, race: Race) -> str:
+    """The buildings that the race's best answer lacks."""
+    return _labels(RECIPES[type_id(next(iter(_ANTI_AIR[race])))].needs - order.present) or "more production or money"
+
+
+def _labels(ids: frozenset[int]) -> str:
+    return " and ".join(UNITS[id_].label for id_ in sorted(ids))
 
 
 def _answer(order: Order, answers: dict[str, int], own_counts: Array, need: str, deadline: int, frame: int) -> None:
@@ -51,5 +52,5 @@ def _answer(order: Order, answers: dict[str, int], own_counts: Array, need: str,
             order.reasons.append(f"{plural(id_)} for {need} {when}")
             return
     missing = min((RECIPES[id_].needs - order.present for id_ in enough), key=len)
-    remedy = " and ".join(UNITS[id_].label for id_ in sorted(missing)) or "more money or supply"
+    remedy = _labels(missing) or "more money or supply"
     order.reasons.append(f"{need} may be needed {when}, and takes: {remedy}")

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from comsat.game.rules import LARVA, UNITS, Race, UnitType, by_type, type_id, type_ids
+from comsat.game.rules import LARVA, RACES, UNITS, Race, UnitType, by_type, type_id, type_ids
+from comsat.game.tech import army_types
 from comsat.storage import Array
 
 HORIZON = 2880
@@ -15,6 +16,7 @@ _HITS_BOTH = type_ids("Carrier High_Templar Science_Vessel Defiler Queen Dark_Ar
 _HELPS_ON_THE_GROUND = type_ids("Reaver Medic")
 HITS_AIR = by_type(lambda unit: bool(unit.air_weapon) or unit.id in _HITS_BOTH, bool)
 HITS_GROUND = by_type(lambda unit: bool(unit.ground_weapon) or unit.id in _HITS_BOTH + _HELPS_ON_THE_GROUND, bool)
+SHOOTS_AIR = by_type(lambda unit: bool(unit.air_weapon) or unit.id == type_id("Carrier"), bool)  # with no spell
 IN_AIR = by_type(lambda unit: "flyer" in unit.traits, bool)
 
 # The research that changes what a type is good for, so that it counts as another kind.
@@ -36,16 +38,8 @@ _FIGHTERS = type_ids(
     "Marine Firebat Ghost Vulture Goliath Siege_Tank_Tank_Mode Wraith Valkyrie Battlecruiser "
     "Zergling Hydralisk Lurker Ultralisk Mutalisk Scourge Guardian Devourer"
 )
-# The largest share of an army's value that a type is advised up to. The simulator has no crowding, kiting or energy,
-# so it overrates these in bulk. The shares were chosen with an eye on human armies.
-_CEILINGS = {
-    0.05: "Scout Ghost Valkyrie",
-    0.1: "Dark_Templar Arbiter Firebat Scourge Devourer",
-    0.2: "High_Templar Reaver Corsair Wraith",
-    0.3: "Archon Zealot Vulture Zergling",
-    0.5: "Lurker Guardian",
-}
-CEILINGS = {id_: share for share, names in _CEILINGS.items() for id_ in type_ids(names)}
+# All that advice may name, but for buildings.
+PURCHASES = {race: [unit.id for unit in army_types(race) if unit.id != type_id("Infested_Terran")] for race in RACES}
 
 
 class Kind(NamedTuple):
@@ -76,7 +70,7 @@ _ALSO_SERVES_AS = {
     type_id("Hive"): type_ids("Hatchery Lair"),
     type_id("Greater_Spire"): type_ids("Spire"),
 }
-_ARCHON = type_id("Archon")
+_ARCHONS = type_ids("Archon Dark_Archon")
 
 
 class Recipe(NamedTuple):
@@ -91,7 +85,7 @@ class Recipe(NamedTuple):
 def recipe_of(unit: UnitType) -> Recipe:
     stages = [unit]
     while (source := stages[-1].made_by) is not None and UNITS[source].supply and not unit.building:
-        stages += [UNITS[source]] * (2 if unit.id == _ARCHON else 1)
+        stages += [UNITS[source]] * (2 if unit.id in _ARCHONS else 1)
     if unit.made_by == type_id("Creep_Colony"):
         stages.append(UNITS[unit.made_by])
     maker = stages[-1].made_by

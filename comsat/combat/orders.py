@@ -24,6 +24,7 @@ class Order:
     present: set[int]
     research: Collection[str]
     units: dict[int, int] = field(default_factory=dict)
+    essential: set[int] = field(default_factory=set)  # the types that a deadline called for
     reasons: list[str] = field(default_factory=list)
 
     def allows(self, id_: int) -> bool:

@@ -20,7 +20,8 @@ from comsat.game.facts.files import MAX_FACTS
 from comsat.game.facts.language import stored_fact
 from comsat.game.facts.verdicts import FactSet
 from comsat.game.header import Frame
-from comsat.game.rules import RACES, Race
+from comsat.game.pressure import PRESSURE_VALUE
+from comsat.game.rules import RACES, TYPE_IDS, Race
 from comsat.game.summary import GameSummary
 from comsat.models.armies.archetypes import Phase, typical_counts
 from comsat.models.armies.hidden import ArmyModel, unit_index_of
@@ -37,6 +38,7 @@ from comsat.models.openings.belief import BELIEF_INPUTS, OpeningReader
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.openings.rules import built_nothing
 from comsat.models.payoffs import Payoffs
+from comsat.models.purchases import PurchaseModel
 from comsat.models.threats.forecast import ThreatModel
 from comsat.models.win import WinModel
 from comsat.storage import Archive, Array, decode_json, write_archive
@@ -97,6 +99,7 @@ class Model(Struct, kw_only=True, dict=True):
     fog_win: WinModel
     full_win: WinModel
     counters: Counters
+    purchases: dict[Race, PurchaseModel] = {}
     meta: list[Tally]
 
     def __post_init__(self) -> None:
@@ -112,6 +115,7 @@ class Model(Struct, kw_only=True, dict=True):
                 hidden.threats.targets.race,
                 self.known_builds[race].race,
                 hidden.army.race,
+                self.purchases[race].race if race in self.purchases else race,
                 *(side.catalogue.race for side in sides),
             ]
             require(
@@ -184,10 +188,17 @@ class Model(Struct, kw_only=True, dict=True):
 
 def army_value(hidden: Mapping[Race, EnemyModel], sides: Mapping[str, Side], states: States) -> Array:
     """The value of the enemy's whole expected army in each state."""
+    return expected_army(hidden, sides, states) @ PRESSURE_VALUE
+
+
+def expected_army(hidden: Mapping[Race, EnemyModel], sides: Mapping[str, Side], states: States) -> Array:
+    """(states, type ids)"""
     race = cast(Race, states.layout.enemy)
     typical = typical_counts(sides[side_name(race, states.layout.own)].phases, states, race)
     counts, _ = hidden[race].army.estimate(states, hidden[race].inputs.of(states), typical)
-    return counts @ unit_index_of(race).army_value
+    by_type = np.zeros((len(counts), TYPE_IDS))
+    by_type[:, unit_index_of(race).ids] = counts
+    return by_type
 
 
 def load_model(path: FilePath | None = None) -> Model:
@@ -229,7 +240,7 @@ def _read(path: FilePath) -> Model:
             return decode_json(archive.header, Model, _DAMAGED, fetch)
         if path == BUNDLED_MODEL:
             raise ComsatError("the bundled model must be trained anew")
-        lacking = {name: getattr(_bundled(), name) for name in ("facts", "known_builds", "attack")}
+        lacking = {name: getattr(_bundled(), name) for name in ("facts", "known_builds", "attack", "purchases")}
         try:
             stored = decode_json(archive.header, dict[str, Any], _DAMAGED)
             return msgspec.convert(from_version_1(stored, partial(fetch, None), lacking), Model, dec_hook=fetch)

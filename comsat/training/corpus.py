@@ -9,7 +9,9 @@ from dataclasses import dataclass, field, replace
 import joblib
 
 from comsat.errors import ComsatError, cause_of
+from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES
+from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.rules import IS_BUILDING
 from comsat.replays.sources import Source
 from comsat.storage import is_archive_of
@@ -58,6 +60,7 @@ def load_corpus(
             if len(with_state) > most_with_state:
                 dropped = games[heapq.heappop(with_state)]
                 dropped.vectors, dropped.arrivals, dropped.skill = {}, {}, None
+                games[dropped.digest] = dropped if whole_builds else _opening_only(dropped)
     corpus.games = sorted(_distinct(list(games.values())), key=lambda game: game.digest)
     corpus.skipped += Counter({DUPLICATE: len(games) - len(corpus.games)})
     return corpus
@@ -112,14 +115,20 @@ def _extract_file(key: str, name: str, content: bytes | str) -> tuple[str, bytes
 
 
 def _opening_only(game: GameExamples) -> GameExamples:
+    """A game with states also keeps its research, and its winner's army, which the army advice learns from."""
+
+    def kept(step: Step, player: int) -> bool:
+        if IS_BUILDING[step.type]:
+            return step.frame < OPENING_FRAMES
+        return bool(game.vectors and player == game.summary.outcome.winner and PRESSURE_VALUE[step.type])
+
     players = tuple(
         replace(
             player,
-            build=player.build
-            and [step for step in player.build if step.frame < OPENING_FRAMES and IS_BUILDING[step.type]],
-            research=[],
+            build=player.build and [step for step in player.build if kept(step, at)],
+            research=player.research if game.vectors else [],
         )
-        for player in game.summary.players
+        for at, player in enumerate(game.summary.players)
     )
     return replace(game, summary=replace(game.summary, players=players))
 

@@ -19,8 +19,9 @@ from comsat.game.rules import RACES, Race
 from comsat.models.attack import AttackModel
 from comsat.models.clustering import Linkage
 from comsat.models.facts.known_builds import KnownBuilds
-from comsat.models.model import EnemyModel, Model, Provenance, Side, army_value, side_name
+from comsat.models.model import EnemyModel, Model, Provenance, Side, army_value, expected_army, side_name
 from comsat.models.openings.recipes import RecipeName
+from comsat.models.purchases import PurchaseModel
 from comsat.models.win import WinModel
 from comsat.training import erickson, win
 from comsat.training.archetypes import fit_phases
@@ -35,6 +36,7 @@ from comsat.training.meta import tally
 from comsat.training.openings import fit_catalogue
 from comsat.training.payoffs import NO_PAYOFFS, Ratings, labels_of, scouted_labels
 from comsat.training.players import seats_of
+from comsat.training.purchases import fit_purchases, winners_of
 from comsat.training.threats import fit_threats, has_threat_labels
 
 FEWEST_BUILDS = 20  # for a side to have openings of its own
@@ -126,6 +128,7 @@ class _Fitting:
             fog_win=fog_win,
             full_win=full_win,
             counters=fit_counters(),
+            purchases={race: self._purchases(race, dict(zip(RACES, hidden, strict=True)), sides) for race in RACES},
             meta=tally(self._games, sides),
         )
 
@@ -198,6 +201,12 @@ class _Fitting:
         attack = fit_attack(seats, partial(army_value, hidden, sides))
         self._on_step()
         return attack
+
+    def _purchases(self, race: Race, hidden: dict[Race, EnemyModel], sides: dict[str, Side]) -> PurchaseModel:
+        winners = winners_of(seats_of(self._games, race))
+        if not self._enough(len(winners)):
+            return self._borrow(f"{race} army advice").purchases[race]
+        return fit_purchases(race, winners, partial(expected_army, hidden, sides))
 
     def _win_models(self) -> tuple[WinModel, WinModel]:
         fogged, seen = (win.with_winner(seats_of(self._games), view) for view in ("fog", "full"))

@@ -19,7 +19,9 @@ def counts(**named):
 
 def defend(race, own, enemy, means=MEANS, wait=720):
     enemy_race = UNITS[type_id(next(iter(enemy)))].race
-    return advise_defence(race, counts(**own), means, (int(means.frame) + wait, 150), counts(**enemy), [enemy_race])
+    return advise_defence(
+        race, counts(**own), counts(**own), means, (int(means.frame) + wait, 150), counts(**enemy), [enemy_race]
+    )
 
 
 def test_only_an_attack_or_rush_that_is_likely_soon_counts():
@@ -75,3 +77,9 @@ def test_against_a_rush_nobody_is_told_to_expand(race, building, fact, hide_race
     assert not any(word in report.response.opening for report in alarmed for word in ("expand", "center"))
     assert alarmed[0].response.decisive
     assert not alarmed[0].response.defend.holds
+
+
+def test_an_unfinished_barracks_is_not_counted_on():
+    own, rush = counts(Command_Center=1, Barracks=1), ((3600, 175), counts(Zergling=6), ["Zerg"])
+    assert advise_defence("Terran", own, own, MEANS, *rush).holds
+    assert advise_defence("Terran", own, counts(Command_Center=1), MEANS, *rush).build == {"Terran_Marine": 2}

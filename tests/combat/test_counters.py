@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from comsat.combat.counters import Counters, advise_army
 from comsat.combat.duels import fit_counters, line_up
-from comsat.combat.kinds import HORIZON, RECIPES
+from comsat.combat.kinds import HORIZON, PURCHASES, RECIPES, SHOOTS_AIR
 from comsat.combat.simulator import simulate
 from comsat.game.rules import RACES, UNITS, type_id
 
@@ -19,6 +19,9 @@ BY_NAME = {unit.name: unit for unit in UNITS.values()}
 MECH = {"Command_Center": 1, "Factory": 4, "Machine_Shop": 2, "Armory": 1}
 GATEWAYS = {"Nexus": 1, "Gateway": 4, "Cybernetics_Core": 1}
 LAIR = {"Hatchery": 2, "Lair": 1, "Spawning_Pool": 1, "Hydralisk_Den": 1}
+USUAL = dict.fromkeys(
+    ["Zealot", "Dragoon", "Vulture", "Goliath", "Siege_Tank_Tank_Mode", "Zergling", "Hydralisk", "Lurker"], 1
+)
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +37,19 @@ def counts(named):
 
 @pytest.fixture(scope="module")
 def advise(counters):
-    def call(race, own, enemy, income=(1.0, 0.3), detection=None, anti_air=None, **more):
+    def call(race, own, enemy, income=(1.0, 0.3), detection=None, anti_air=None, usual=None, **more):
         deadlines = SimpleNamespace(detection=detection, anti_air=anti_air)
-        return advise_army(counters, race, counts(own), counts(enemy), *income, 10_000, deadlines, **more)
+        return advise_army(
+            counters,
+            race,
+            counts(usual or USUAL)[PURCHASES[race]],
+            counts(own),
+            counts(enemy),
+            *income,
+            10_000,
+            deadlines,
+            **more,
+        )
 
     return call
 
@@ -61,10 +74,11 @@ def test_advice_needs_no_numba():
         ("Protoss", GATEWAYS, "Wraith", [], "Protoss_Dragoon"),
         ("Protoss", GATEWAYS, "Zergling", [], "Protoss_Zealot"),
         ("Zerg", LAIR, "Scout", [], "Zerg_Hydralisk"),
-        ("Zerg", LAIR, "Marine", ["Lurker_Aspect"], "Zerg_Lurker"),
     ],
 )
-def test_it_names_the_known_counter(advise, race, own, enemy, research, chief):
+def test_between_units_that_winners_like_equally_the_simulator_names_the_counter(
+    advise, race, own, enemy, research, chief
+):
     advice = advise(race, own, {enemy: 10}, research=research)
     assert next(iter(advice.units)) == chief
     assert UNITS[type_id(enemy)].label in advice.reason
@@ -79,9 +93,30 @@ def test_the_advised_army_wins_where_the_same_money_in_the_basic_unit_loses(advi
         assert set(played["side"][played["hp"] > 0].tolist()) == {winner}
 
 
-def test_unfinished_buildings_and_missing_research_allow_nothing(advise):
-    early = advise("Protoss", GATEWAYS, {"Dragoon": 5}, finished=counts({"Nexus": 1, "Gateway": 1}))
-    assert early.units == {"Protoss_Zealot": HORIZON // 600}
+def test_it_keeps_to_what_winners_build(advise):
+    own, usual = {"Barracks": 3, "Academy": 1}, {"Marine": 0.75, "Medic": 0.24, "Firebat": 0.01}
+    assert list(advise("Terran", own, {"Zealot": 9}, usual=usual).units) == ["Terran_Marine", "Terran_Medic"]
+
+
+def test_against_flyers_most_of_it_hits_air_or_it_says_what_is_lacking(advise):
+    usual, enemy = {"Siege_Tank_Tank_Mode": 0.6, "Vulture": 0.35, "Goliath": 0.05}, {"Dragoon": 12, "Carrier": 2}
+    bought = [(BY_NAME[name], count) for name, count in advise("Terran", MECH, enemy, usual=usual).units.items()]
+    assert sum(unit.value * count * (2 * SHOOTS_AIR[unit.id] - 1) for unit, count in bought) >= 0 < len(bought)
+    helpless = advise("Terran", MECH | {"Armory": 0}, enemy, usual=usual)
+    assert helpless.units == {}
+    assert "takes: armory" in helpless.reason
+
+
+def test_nothing_is_said_where_nothing_is_clearly_best(advise):
+    own = GATEWAYS | {"Templar_Archives": 1, "Robotics_Facility": 1, "Observatory": 1}
+    usual = dict.fromkeys(["Zealot", "Dragoon", "Dark_Templar", "High_Templar", "Archon", "Observer", "Shuttle"], 1)
+    advice = advise("Protoss", own, {"Dragoon": 9}, usual=usual)
+    assert (advice.units, advice.reason) == ({}, "no unit is clearly best against dragoons")
+
+
+def test_an_unfinished_producer_works_half_of_the_time_and_missing_research_allows_nothing(advise):
+    own, finished = {"Nexus": 1, "Gateway": 2}, counts({"Nexus": 1, "Gateway": 1})
+    assert advise("Protoss", own, {"Dragoon": 5}, finished=finished).units == {"Protoss_Zealot": 1.5 * HORIZON // 600}
     assert "Zerg_Lurker" not in advise("Zerg", LAIR, {"Marine": 20}).units
 
 
@@ -120,17 +155,13 @@ def test_anti_air_is_advised_before_any_flyer_is_expected(advise):
     assert "anti-air" not in advise("Zerg", LAIR | {"Hydralisk": 4}, {"Zealot": 9}, anti_air=9000).reason
 
 
-def test_infantry_gets_medics(advise):
-    own = {"Barracks": 3, "Academy": 1, "Marine": 16, "Medic": 1}
-    assert advise("Terran", own, {"Hydralisk": 9}).units["Terran_Medic"] == 2
-
-
 def test_the_last_advice_steadies_a_close_call(advise):
     def changes(remember):
         rng, chiefs, advice = np.random.default_rng(0), [], None
-        for carriers in np.linspace(0, 6, 150) * rng.uniform(0.85, 1.15, 150):
-            more = {"research": ["Tank_Siege_Mode"], "previous": advice if remember else None}
-            advice = advise("Terran", MECH, {"Dragoon": 10, "Carrier": carriers}, **more)
+        for share in np.linspace(0.3, 0.7, 150) + rng.uniform(-0.1, 0.1, 150):
+            usual = {"Zealot": share, "Dragoon": 1 - share}
+            more = {"usual": usual, "previous": advice if remember else None}
+            advice = advise("Protoss", GATEWAYS, {"Dragoon": 10}, **more)
             chiefs.append(next(iter(advice.units)))
         return sum(a != b for a, b in pairwise(chiefs))
 
@@ -143,7 +174,19 @@ def test_advice_stays_within_tech_bank_supply_and_production(counters, race, see
     ids = [unit.id for unit in UNITS.values() if unit.race == race]
     own[ids] = rng.integers(0, 4, len(ids))
     due = SimpleNamespace(detection=0, anti_air=0)
-    advice = advise_army(counters, race, own, rng.random(256), 0, 0, 9000, due, minerals=minerals, gas=gas)
+    advice = advise_army(
+        counters,
+        race,
+        rng.random(len(PURCHASES[race])) ** 8,
+        own,
+        rng.random(256),
+        0,
+        0,
+        9000,
+        due,
+        minerals=minerals,
+        gas=gas,
+    )
     bought = [(BY_NAME[name], count) for name, count in advice.units.items()]
     assert all(unit.race == race and count > 0 and not unit.requires_tech for unit, count in bought)
     grown = {type_id("Spire"): type_id("Greater_Spire")}
@@ -166,6 +209,19 @@ def test_odd_numbers_still_give_advice(counters, race, odd):
         np.full(256, odd),
     )
     for table, own, enemy in (counters, spoilt, sound + 1), (counters, sound, spoilt), (Counters({}), sound, sound + 1):
-        advice = advise_army(table, race, own, enemy, odd, odd, 0, due, finished=own, minerals=odd, gas=900)
+        advice = advise_army(
+            table,
+            race,
+            counts(USUAL)[PURCHASES[race]],
+            own,
+            enemy,
+            odd,
+            odd,
+            0,
+            due,
+            finished=own,
+            minerals=odd,
+            gas=900,
+        )
         assert advice.reason
         assert all(type(count) is int and 0 < count <= 400 for count in advice.units.values())

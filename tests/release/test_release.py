@@ -25,6 +25,8 @@ def differences(old, new, path="", key=""):
         old, new = ({item[LISTED_BY[key]]: item for item in items} for items in (old, new))
     if key == "army_samples":  # they are drawn at random
         old, new = len(old), len(new)
+    if path.endswith("/response/army"):  # 0.1.0's was wrong, and today's comes from the bundled model's winners
+        old, new = ({type(count) for count in army.values()} | {int} for army in (old, new))
     if isinstance(old, dict) and isinstance(new, dict):
         for name, value in old.items():
             is_title = name == "name" and ("id" in old or "opening" in old)

@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from comsat.errors import ComsatError
 from comsat.models.model import load_model
+from comsat.training.evaluation.advice import score_army_advice, score_defence
 from comsat.training.evaluation.army import score_army
 from comsat.training.evaluation.attack import score_attack
 from comsat.training.evaluation.facts import score_facts
@@ -29,6 +30,8 @@ SCORERS: tuple[Scorer, ...] = (
     score_win,
     score_memory,
     score_payoffs,
+    score_defence,
+    score_army_advice,
 )
 
 
