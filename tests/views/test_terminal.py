@@ -1,11 +1,21 @@
-"""What `comsat replay` prints of a report."""
+"""What the terminal shows of a report, a game and an opponent."""
+
+import re
 
 from msgspec.structs import replace
 
+from comsat.agent.agent import Agent
+from comsat.agent.history import History
 from comsat.agent.reports import Attack, Defend, Need, Needs, ResearchThreat, Scout
 from comsat.game.fog import setup_of
+from comsat.game.outcome import outcome_of
+from comsat.game.recording import read_recording
+from comsat.game.summary import summarise
+from comsat.views.outlines import outline_game, outline_opponent
 from comsat.views.terminal.advice import AdviceView
+from comsat.views.terminal.games import show_game, show_opponent
 from tests.games import reports_of
+from tests.views.pages import LONGER
 
 
 def test_facts_the_attack_needs_and_research_are_shown_when_they_change(sample, capsys):
@@ -34,3 +44,14 @@ def test_facts_the_attack_needs_and_research_are_shown_when_they_change(sample, 
     } <= set(lines)
     view.show(replace(report, frame=2640, facts={"early_pool": 0.93, "proxy": 0.03}))
     assert capsys.readouterr().out == ""
+
+
+def test_a_game_and_an_opponent_show_their_facts(model, capsys):
+    recording = read_recording(LONGER)
+    show_game(outline_game("game", summarise(recording), model), outcome_of(recording))
+    assert "mutalisks_first" in capsys.readouterr().out.splitlines()[-1]
+    agent = Agent(setup_of(recording, 0))
+    agent.update(recording.header.frames, recording.rows)
+    show_opponent(outline_opponent(History(opponent="Bot", games=[agent.past_game("one", 1)]), model))
+    printed = capsys.readouterr().out
+    assert re.search(r"facts  .*mutalisks_first \d+%", printed) and re.search(r"attacked at  \d+:\d\d with", printed)

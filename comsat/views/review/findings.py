@@ -113,7 +113,7 @@ class Findings:
             details.append(f"Commonest cause: {causes[0][0]}, in {causes[0][1]}.")
         opponent, count = Counter(game.opponent for game in games).most_common(1)[0]
         if group.by != "opponent" and 2 * count > len(games):
-            details.append(f"{count} of {len(games)} against {opponent}.")
+            details.append(f"Lost to {opponent} in {count} of {len(games)}.")
         if group.warned.of and group.by != "fault":
             details.append(f"Comsat warned in time in {group.warned.count} of {group.warned.of}.")
         if group.scouted.of and group.by != "fault":
