@@ -14,7 +14,7 @@ from comsat.game.recording import read_recording
 from tests.bots.processes import read_line
 
 # What the runtime leaves empty. docs/runtime.md lists them for users.
-NOT_GIVEN = {"army_samples", "response.army", "response.army_reason", "response.scout", "response.defend"}
+NOT_GIVEN = {"army_samples", "response.army", "response.army_reason"}
 CHANCE, FRAMES = 0.01, 24
 _NAMES = "id", "unit", "name"
 
@@ -108,4 +108,4 @@ def _tolerance(key, expected):
         return 2e-4 + 1e-5 * abs(expected)
     if key.endswith(("_frame", "defend.frame")) or key.startswith("deadlines."):
         return FRAMES
-    return 1 if key.endswith(".value") else CHANCE
+    return 1 if key.endswith((".value", ".strength")) else CHANCE

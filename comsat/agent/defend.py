@@ -53,6 +53,7 @@ FLYING_VALUE = PRESSURE_VALUE * IN_AIR
 CLOAKED = by_type(lambda unit: unit.id in type_ids("Dark_Templar Lurker"), float)
 DETECTS = by_type(lambda unit: "detector" in unit.traits or unit.id == type_id("Comsat_Station"), float)
 FIRST_FIGHTERS = dict(zip(RACES, type_ids("Zealot Marine Zergling"), strict=True))
+LABELS = {id_: unit.label for id_, unit in UNITS.items()}
 PLURALS = {id_: plural(id_) for id_ in UNITS}
 _SUMS = np.stack([ATTACKER_VALUE, FLYING_VALUE, CLOAKED, GROUND_STRENGTH, AIR_STRENGTH, DETECTS])
 
@@ -176,10 +177,10 @@ def advise_defence(
 
     units = {id_: count for id_ in (attackers >= 0.5).nonzero()[0].tolist() if (count := int(attackers[id_] + 0.5))}
     chief = PLURALS[int((attackers * ATTACKER_VALUE).argmax())]
-    reason = (HOLDS if holds else FALLS).format(chief, clock(due), round(value), round(strength))
+    reason = (HOLDS if holds else FALLS).format(chief, clock(due), 10 * round(value / 10), 10 * round(strength / 10))
     if not holds:
         enough = purchase.cover(value - standing if strength < value else 0, blind)
-        listed = ", ".join(f"{n} {UNITS[id_].label if n == 1 else PLURALS[id_]}" for id_, n in purchase.units.items())
+        listed = ", ".join(f"{n} {(LABELS if n == 1 else PLURALS)[id_]}" for id_, n in purchase.units.items())
         reason += BLIND * blind + ((ENOUGH if enough else NOT_ENOUGH).format(listed) if listed else NOTHING)
     return Defend(
         frame=due,

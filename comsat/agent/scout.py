@@ -23,9 +23,11 @@ LOYALTY = 1.25  # the place advised last counts this much more, so that a scout 
 TECH_SHARE = 0.25  # of the doubt over a threat, that a look at the main removes
 PROXY_UNTIL = 7200
 PROXY_SHARES = 0.45, 0.35, 0.2  # of proxies: in the middle of the map, in front of our natural, and at it
+PROXY_BITS, FINDING_BITS = 2.0, 6.0  # whether there is one weighs this many facts; where a sure one is, this many bits
 NATURAL_FROM, THIRD_FROM, EXPANDING_FRAMES = 4320, 7200, 7200.0  # the last is the mean wait for another base
 THIRD_SHARES = 0.5, 0.3, 0.2, 0.15, 0.1, 0.1  # of new bases, at the free sites from the nearest on
 BASE_BITS = 1.5  # a hidden base weighs this many facts
+SETTLED = 0.011  # a chance this near to 0 or 1 is as sure as a report gets
 
 WHERE = "is this where they started?"
 EXPANDED = "have they taken their natural?"
@@ -105,7 +107,7 @@ class ScoutAdviser:
         return found
 
     def _for_proxy(self, frame: int, questions: Sequence[Question], facts: Mapping[str, float]) -> list[_Look]:
-        """A proxy that is all but sure is still to be found, which is worth as many bits as it is likely."""
+        """A proxy that is all but sure leaves no doubt that it is there, but is still to be found."""
         asked = [each for each in questions if each.place == "proxy"]
         if frame > PROXY_UNTIL or self._scouting.proxies or not asked:
             return []
@@ -113,8 +115,8 @@ class ScoutAdviser:
         chance = facts[likeliest.fact]
         for share, spot in zip(PROXY_SHARES, self._proxy_ground, strict=False):
             news = _news(likeliest, frame, self._scouting.looks.at(*spot))
-            bits = news * (_entropy(chance * share) + len(PROXY_SHARES) * chance * chance)
-            found.append(_Look(2 * bits, "proxy", spot, likeliest.text))
+            doubt = PROXY_BITS * _entropy(chance * share) + FINDING_BITS * chance * chance
+            found.append(_Look(news * doubt, "proxy", spot, likeliest.text))
         return found
 
     def _sites_of(self, start: Start) -> list[int]:
@@ -160,7 +162,7 @@ def _base_bits(unwatched: int, share: float) -> float:
 
 
 def _entropy(chance: float) -> float:
-    return -chance * log2(chance) - (1 - chance) * log2(1 - chance) if 0.011 < chance < 0.989 else 0.0
+    return -chance * log2(chance) - (1 - chance) * log2(1 - chance) if SETTLED < chance < 1 - SETTLED else 0.0
 
 
 def _watched(atlas: Atlas, cell: int) -> Point:
@@ -174,10 +176,10 @@ def _proxy_ground(atlas: Atlas, own: Start) -> list[Point]:
     rows, columns = atlas.vision_shape
     watched = np.s_[2 : rows * 4 : 4, 2 : columns * 4 : 4]
     walkable = atlas.open_cells[1 : rows * 2 : 2, 1 : columns * 2 : 2]
-    if not walkable.any():
+    near = own.distances[watched] <= own.home_radius
+    if not (walkable & near).any():
         return []
     down, right = np.indices((rows, columns))
     off_centre = (2 * down + 1 - rows) ** 2 + (2 * right + 1 - columns) ** 2
-    near = own.distances[watched] <= own.home_radius
     cells = [np.where(ground, off_centre, np.inf).argmin().item() for ground in (walkable, walkable & near)]
     return [*(_watched(atlas, cell) for cell in cells), *([own.natural] if own.natural else [])]

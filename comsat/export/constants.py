@@ -16,7 +16,7 @@ _MODULES = {
     "models": "attack bandit base_rates evidence armies.hidden facts.forecast facts.known_builds facts.reasons "
     "facts.votes openings.belief openings.reasons openings.scouted_order threats.curves threats.forecast "
     "threats.readiness",
-    "agent": "agent enemy memory opening own_build repertoire response win",
+    "agent": "agent defend enemy memory opening own_build repertoire response scout win",
 }
 _CONSTANT = re.compile(r"_?([A-Z][A-Z0-9_]+)")
 

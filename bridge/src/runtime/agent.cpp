@@ -3,11 +3,13 @@
 #include <list>
 
 #include "adviser.hpp"
+#include "runtime/defend.hpp"
 #include "runtime/history.hpp"
 #include "runtime/mixture.hpp"
 #include "runtime/own_state.hpp"
 #include "runtime/repertoire.hpp"
 #include "runtime/response.hpp"
+#include "runtime/scout.hpp"
 
 namespace comsat::detail::runtime {
 
@@ -85,6 +87,8 @@ public:
         win_.update(factors, advice);
         mixture_.fill(possible_, advice);
         advice.response = respond(frame, advice.facts);
+        advice.response.defend = defence_.advise(advice, possible_, own_state_.counts);
+        advice.response.scout = scout_.advise(advice, possible_);
         // Against a Random enemy who is still unseen, the features end early.
         const int features = scouting_.times ? state.names.count() : state.block("scouted");
         for (int at = 0; wants_features_ && at < features; ++at) advice.features[state.names[at]] = state.values[at];
@@ -151,6 +155,8 @@ private:
                         model_.matchup(own_.race, enemy_.race == "Unknown" ? rules_.races[0] : enemy_.race)};
     RaceMixture mixture_{model_};
     WinEstimator win_{model_};
+    DefenceAdviser defence_{rules_, own_.race};
+    ScoutAdviser scout_{rules_, atlas_, scouting_, own_state_.counts};
     List<Build> builds_;
     std::list<Enemy> all_;
     Enemies possible_;

@@ -123,6 +123,8 @@ public:
 
     int at(Point place) const { return frames_.cells[cellAt(frames_, kCell, place)]; }
 
+    int ofCell(int cell) const { return frames_.cells[cell]; }
+
     /// The frame since which all four watched tiles around a place were seen, and so surely the place itself.
     int allAround(Point place) const {
         const int left = place[0] - (kCell + kTile) / 2;
