@@ -100,13 +100,13 @@ class Histories:
                     _log.warning("%s", error)
         return merged(opponent, found)
 
-    def add(self, opponent: str, past_game: PastGame) -> None:
+    def add(self, opponent: str, *past_games: PastGame) -> None:
         """Rewrite the file whole, with what other games have added meanwhile.
 
         If the file is busy, the game waits in a file of its own beside it, which is read too, until the next `add`.
         """
         target = self.write_dir / file_name(opponent)
-        new = History(opponent=opponent, games=[past_game])
+        new = History(opponent=opponent, games=list(past_games))
         content = msgspec.json.encode(new)
         decode_json(content, History, "it would not read back")
         with naming(self.write_dir):
@@ -118,7 +118,7 @@ class Histories:
             waiting = target.with_suffix(f".{uuid.uuid4().hex[:12]}.json")
             with atomic_write(waiting) as file:
                 file.write(content)
-            _log.warning("game %s is kept as %s for now: %s", past_game.game, waiting, error)
+            _log.warning("game %s is kept as %s for now: %s", past_games[-1].game, waiting, error)
 
     def files(self) -> list[Path]:
         return [path for folder in self.folders for path in sorted(folder.glob("comsat-*.json"))]

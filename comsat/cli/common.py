@@ -1,6 +1,7 @@
 """What the commands share: options, output, and going on past a bad file."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -35,6 +36,7 @@ WriteDir = Annotated[
         help="Where games and histories are kept, such as bwapi-data/write. By default, your data folder.",
     ),
 ]
+_MOST_NAMES = 30
 _Item = TypeVar("_Item")
 
 
@@ -125,3 +127,9 @@ def read_corpus(paths: Sequence[str], jobs: int | None, whole_builds: bool = Fal
 def exit_with(corpus: "Corpus") -> None:
     if corpus.errors:
         raise typer.Exit(1)
+
+
+def names_there(names: Counter[str]) -> str:
+    listed = ", ".join(f'"{name}" ({games})' for name, games in names.most_common(_MOST_NAMES))
+    more = f", and {len(names) - _MOST_NAMES} more" * (len(names) > _MOST_NAMES)
+    return f"The players, with their games: {listed}{more}"

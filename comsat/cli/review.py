@@ -3,10 +3,8 @@ from typing import Annotated
 
 import typer
 
-from comsat.cli.common import FactsPath, Games, Jobs, Json, ModelPath, print_json, progress, tell
+from comsat.cli.common import FactsPath, Games, Jobs, Json, ModelPath, names_there, print_json, progress, tell
 from comsat.errors import ComsatError
-
-_MOST_NAMES = 30
 
 
 def review(
@@ -46,7 +44,7 @@ def review(
         print_json({"file": file, "error": error}) if as_json else tell(f"error: {error}", "red")
     if batch.names and (not me or (unknown := [name for name in me if not _among(name, batch.names)])):
         problem = f"nobody is named {' or '.join(unknown)}" if me else "give the bot's name with --me"
-        raise ComsatError(f"{problem}. {_names_there(batch.names)}")
+        raise ComsatError(f"{problem}. {names_there(batch.names)}")
     remarks = [f"skipped {count}: {reason}" for reason, count in batch.skipped.most_common()]
     for remark in remarks:
         tell(remark, "yellow")
@@ -65,9 +63,3 @@ def review(
 
 def _among(name: str, names: Counter[str]) -> bool:
     return name.casefold() in map(str.casefold, names)
-
-
-def _names_there(names: Counter[str]) -> str:
-    listed = ", ".join(f'"{name}" ({games})' for name, games in names.most_common(_MOST_NAMES))
-    more = f", and {len(names) - _MOST_NAMES} more" * (len(names) > _MOST_NAMES)
-    return f"The players, with their games: {listed}{more}"

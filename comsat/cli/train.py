@@ -31,6 +31,10 @@ PresetOption = Annotated[
 def train(
     paths: Games,
     out: Annotated[str, typer.Option("--out", "-o", metavar="MODEL", help="The file to write.")] = "model.npz",
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help='Add the games to this model, or to "bundled", and lose nothing.'),
+    ] = None,
     preset: PresetOption = Preset.default,
     linkage: Annotated[
         LinkageName | None, typer.Option(case_sensitive=False, help="By default ward, or average for erickson.")
@@ -51,6 +55,11 @@ def train(
 
     check_replaceable(out, "model")
     check_writable(Path(out).parent)
+    if base is not None:
+        if preset != Preset.default or linkage:
+            raise ComsatError("--base keeps that model's openings, so it goes with neither --preset nor --linkage")
+        _grow(paths, base, out, half_life, jobs, scheduler)
+        return
     settings = Settings(preset.value, linkage.value if linkage else None, half_life, jobs or -1)
     with _workers(scheduler):
         corpus = read_corpus(paths, jobs, settings.recipe == "whole_game")
@@ -70,10 +79,35 @@ def train(
     if model.provenance.borrowed:
         tell("Taken from the bundled model: " + "; ".join(model.provenance.borrowed), "yellow")
         tell(
-            "Too few of the games can teach those. Threats, the hidden army and win probability need recordings.",
+            "Too few of the games can teach those. Threats, the hidden army and win probability need recordings. "
+            "To add games to what the bundled model knows, give --base bundled.",
             "yellow",
         )
     tell(f"Wrote {out}. To see it: comsat model show {out}")
+    exit_with(corpus)
+
+
+def _grow(
+    paths: list[str], base: str, out: str, half_life: float | None, jobs: int | None, scheduler: str | None
+) -> None:
+    from comsat.models.model import load_model, save_model
+    from comsat.training.corpus import weigh_by_date
+    from comsat.training.grow import grow_model, unknown_to
+
+    model = load_model(None if base.lower() == "bundled" else base)
+    with _workers(scheduler):
+        corpus = read_corpus(paths, jobs, model.needs_whole_builds)
+    games = unknown_to(model, corpus.games)
+    if len(games) < len(corpus.games):
+        tell(f"skipped {len(corpus.games) - len(games)}: game that the model holds already", "yellow")
+    if half_life:
+        weigh_by_date(games, half_life)
+    grown = grow_model(model, games, half_life)
+    save_model(grown, out)
+    for name, side in grown.sides.items():
+        if added := [id_ for id_ in side.catalogue.ids if id_ not in model.sides[name].catalogue.ids]:
+            tell(f"New in {name}: {', '.join(added)}")
+    tell(f"Games added: {len(games)}. Wrote {out}. To see it: comsat model show {out}")
     exit_with(corpus)
 
 

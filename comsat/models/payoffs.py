@@ -68,26 +68,32 @@ class Payoffs(Struct):
             "wins must lie between 0 and the games played",
         )
 
+    def cells(self, rows: Sequence[str | None], columns: Sequence[str]) -> list[Array]:
+        """`games`, `won` and `played`, of these openings."""
+        return [np.pad(array, (0, 1))[self._at(rows, columns)] for array in (self.games, self.won, self.played)]
+
     def table(self, rows: Sequence[str | None], columns: Sequence[str]) -> Table:
         """The cells of these openings. One that was never played has the matchup's mean."""
-        at = np.ix_(
-            *(
-                np.array([known.index(id_) if id_ in known else -1 for id_ in ids], int)
-                for known, ids in ((self.rows, rows), (self.columns, columns))
-            )
-        )
-        games, won, played = (np.pad(array, (0, 1))[at] for array in (self.games, self.won, self.played))
+        at, (games, won, played) = self._at(rows, columns), self.cells(rows, columns)
         if self.rates is not None and self.worth is not None:
             fitted = (self.rates, self.mean), (self.worth, SHRINK_GAMES)
             rates, worth = (np.pad(array, (0, 1), constant_values=unplayed)[at] for array, unplayed in fitted)
             return Table(rates, worth, games)
         return Table((won + SHRINK_GAMES * self.mean) / (played + SHRINK_GAMES), played + SHRINK_GAMES, games)
 
+    def _at(self, rows: Sequence[str | None], columns: Sequence[str]) -> tuple[Array, ...]:
+        """-1 stands for an opening that is not here."""
+        return np.ix_(
+            *(
+                np.array([known.index(id_) if id_ in known else -1 for id_ in ids], int)
+                for known, ids in ((self.rows, rows), (self.columns, columns))
+            )
+        )
+
     def gains(self, rows: Sequence[str | None]) -> Array:
         """(rows, facts of `against`)"""
         gains = [[*fact.gains, 0.0] for fact in self.against.values()]
-        at = np.array([self.rows.index(id_) if id_ in self.rows else -1 for id_ in rows], int)
-        return np.reshape(gains, (len(gains), len(self.rows) + 1)).T[at]
+        return np.reshape(gains, (len(gains), len(self.rows) + 1)).T[self._at(rows, [])[0][:, 0]]
 
     def lead(self) -> Array:
         """Erickson's payoff: (wins - losses) / games, and 0 with no games."""

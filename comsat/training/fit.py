@@ -71,6 +71,16 @@ def fit_model(
         return _Fitting(games, settings, fallback, on_step).model()
 
 
+def provenance_of(games: Sequence[GameExamples], half_life_days: float | None, borrowed: list[str]) -> Provenance:
+    dates = [game.summary.date for game in games if game.summary.date]
+    kinds = Counter(
+        "one-sided recording" if any(player.build is None for player in game.summary.players) else game.summary.kind
+        for game in games
+    )
+    first, last = min(dates, default=None), max(dates, default=None)
+    return Provenance(dict(sorted(kinds.items())), first, last, half_life_days, borrowed)
+
+
 class _Fitting:
     def __init__(
         self,
@@ -107,19 +117,8 @@ class _Fitting:
         *hidden, (fog_win, full_win) = self._together(tasks)
         attack = self._attack(dict(zip(RACES, hidden, strict=True)), sides)
         self._add_payoffs(sides)
-        dates = [game.summary.date for game in self._games if game.summary.date]
-        kinds = Counter(
-            "one-sided recording" if any(player.build is None for player in game.summary.players) else game.summary.kind
-            for game in self._games
-        )
         return Model(
-            provenance=Provenance(
-                dict(sorted(kinds.items())),
-                min(dates, default=None),
-                max(dates, default=None),
-                self._settings.half_life_days,
-                sorted(self._borrowed),
-            ),
+            provenance=provenance_of(self._games, self._settings.half_life_days, sorted(self._borrowed)),
             sides=sides,
             hidden=dict(zip(RACES, hidden, strict=True)),
             facts={fact.name: fact.text for fact in bundled_facts()},
