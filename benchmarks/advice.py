@@ -1,24 +1,35 @@
-"""What the agent says over whole real games: how steady its response is, and which openings it finds among bots."""
+"""What the agent says over whole real games: whether its advice is steady and sound, and the openings it finds."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import entropy
 
 from benchmarks.pages import markdown
-from comsat.agent.agent import advise
+from comsat.agent.agent import Options, advise
 from comsat.agent.reports import Report
+from comsat.combat.kinds import IN_AIR, SHOOTS_AIR
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.fog import setup_of
+from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.recording import Recording, read_recording
+from comsat.game.rules import UNITS, VALUE
 from comsat.game.summary import summarise
 from comsat.models.model import load_model
+from comsat.storage import Array
+
+_UNITS = {unit.name: unit.id for unit in UNITS.values()}
+_LOOKS = {"main": "looked.main_half", "natural": "looked.natural"}
 
 
-def opening_reports(game: Recording, player: int) -> Iterator[Report]:
-    return takewhile(lambda report: report.frame < OPENING_FRAMES, advise(game, setup_of(game, player)))
+def opening_reports(game: Recording, player: int, options: Options | None = None) -> Iterator[Report]:
+    return takewhile(
+        lambda report: report.frame < OPENING_FRAMES, advise(game, setup_of(game, player), options=options)
+    )
 
 
 def responses(data: Path) -> str:
@@ -57,3 +68,60 @@ def bot_openings(data: Path) -> str:
         ["opening, model-labelled in hindsight", "builds", "likeliest under fog by minute 6"],
         [*rows, ["**all**", played.total(), named.total()]],
     )
+
+
+def promises(data: Path) -> str:
+    """What the advice must never say, and whether `defend` is borne out."""
+    found = defaultdict(list)
+    for path in sorted(data.glob("bot-games/*.npz")):
+        game = read_recording(path)
+        both = [list(advise(game, setup_of(game, player), options=Options(features=True))) for player in (0, 1)]
+        for player, reports in enumerate(both):
+            races = [game.header.players[at].race for at in (player, 1 - player)]
+            lost = [50 * each.features["lost_workers"] + each.features["lost_buildings"] for each in reports]
+            for at, (report, theirs) in enumerate(zip(reports, both[1 - player], strict=True)):
+                response, army = report.response, _values(report.response.army)
+                enemy = _values({name: theirs.features.get(f"count.{name}", 0) for name in _UNITS}) * (
+                    PRESSURE_VALUE > 0
+                )
+                if army.any() and 2 * enemy @ IN_AIR > enemy.sum():
+                    found["mostly cannot hit air, where most of the enemy flies"].append(
+                        2 * army @ ~SHOOTS_AIR > army.sum()
+                    )
+                if races == ["Terran", "Protoss"] and report.frame >= OPENING_FRAMES:
+                    found["names firebats against Protoss"].append("Terran_Firebat" in response.army)
+                if max(report.facts["proxy"], report.facts["early_pool"]) > 0.8 and report.features["bases"] < 2:
+                    greedy = re.search("nexus|center|Z.hatch|P.forge|P.gate|expand", response.opening)
+                    found["says to expand, on one base against a proxy or an early pool"].append(bool(greedy))
+                if response.defend:
+                    verdict = "holds" if response.defend.holds else "does not hold"
+                    found[f"value lost in two minutes, where it {verdict}"].append(lost[at : at + 13][-1] - lost[at])
+    rows = ([name, f"{np.mean(values):.3g}", len(values)] for name, values in sorted(found.items()))
+    return markdown(["", "mean", "reports"], rows)
+
+
+def _values(counts: Mapping[str, float]) -> Array:
+    values = np.zeros(len(VALUE))
+    values[[_UNITS[name] for name in counts]] = list(counts.values())
+    return values * VALUE
+
+
+def looks(data: Path) -> str:
+    """How far the entropy of the facts fell, in every fourth engine game."""
+    fell = defaultdict(list)
+    for path in sorted(data.glob("engine-games/*.npz"))[::4]:
+        game = read_recording(path)
+        for player in 0, 1:
+            reports = list(opening_reports(game, player, Options(features=True)))
+            for report, later in zip(reports, reports[2:], strict=False):
+                if (scout := report.response.scout) and scout.place in _LOOKS:
+                    seen = {place for place, name in _LOOKS.items() if later.features[name] > report.frame}
+                    where = "there" if scout.place in seen else "only at the other" if seen else "at neither"
+                    fell[where].append(_bits(report) - _bits(later))
+    rows = ([where, f"{np.mean(bits):.2f}", len(bits)] for where, bits in sorted(fell.items(), reverse=True))
+    return markdown(["the player looked", "bits of doubt removed from the facts", "reports"], rows)
+
+
+def _bits(report: Report) -> float:
+    chances = np.array(list(report.facts.values()))
+    return float(entropy([chances, 1 - chances], base=2).sum())

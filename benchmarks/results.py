@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import joblib
 
-from benchmarks import advice, army_advice, combat, decks, erickson, features, replays_accuracy, tournament, weber
+from benchmarks import advice, combat, decks, erickson, features, growing, replays_accuracy, tournament, weber
 from benchmarks.pages import markdown, publish, run, table
 from benchmarks.recognisers import Recognisers
 from comsat.models.model import BUNDLED_MODEL, load_model
@@ -27,7 +28,7 @@ from comsat.training.fit import Settings
 from comsat.training.players import seats_of
 
 FOLDS = 10
-RESULTS, PAPERS = "docs/results.md", "docs/papers.md"
+RESULTS, ADVICE, PAPERS = "docs/results.md", "docs/advice.md", "docs/papers.md"
 STRANGERS = {
     ("facts", "Brier skill, the 13 core facts"): "facts",
     ("attack", "Brier skill"): "attack",
@@ -102,20 +103,19 @@ def retrain(data: Path, write: bool) -> None:
         subprocess.run([sys.executable, "-m", "comsat", "train", *folders, "--out", BUNDLED_MODEL], check=True)
 
 
-def _score_one(data: Path, held_out: int | str) -> Scores:
-    """A fold by its number, or a bot by its name."""
-    games, settings = training_games(data), Settings(jobs=1)
-    if isinstance(held_out, str):
-        return score_fold(
-            without_player(games, held_out, settings), [score_facts, score_attack, score_openings, score_threats]
-        )
-    fold = fit_fold(*list(split(games, FOLDS))[held_out], settings)
+def _score_fold(data: Path, number: int) -> Scores:
+    fold = fit_fold(*list(split(training_games(data), FOLDS))[number], Settings(jobs=1))
     return score_fold(fold, [*SCORERS, Recognisers(data).score])
 
 
-def _score_all(data: Path, held_out: Sequence[int | str]) -> list[Scores]:
+def _score_stranger(data: Path, name: str) -> tuple[Scores, list[object]]:
+    fold = without_player(training_games(data), name, Settings(jobs=1))
+    return score_fold(fold, [score_facts, score_attack, score_openings, score_threats]), growing.growth_row(fold)
+
+
+def _score_all(data: Path, score: Callable[[Path, Any], Any], held_out: Sequence[int | str]) -> list[Any]:
     training_games(data)  # so that the workers find them in the cache
-    return joblib.Parallel(-1)(joblib.delayed(_score_one)(data, each) for each in held_out)
+    return joblib.Parallel(-1)(joblib.delayed(score)(data, each) for each in held_out)
 
 
 def _merged(parts: Sequence[Scores]) -> Scores:
@@ -126,10 +126,15 @@ def _merged(parts: Sequence[Scores]) -> Scores:
 
 
 def held_out(data: Path, write: bool) -> None:
-    scores = _merged(_score_all(data, range(FOLDS)))
+    scores = _merged(_score_all(data, _score_fold, range(FOLDS)))
     humans, bots = (scores.figures(games_in(data / folder)) for folder in ("recordings", "engine-games"))
     for part in BLOCKS:
-        publish(RESULTS, part, side_by_side([each for each in humans + bots if each.part == part], humans), write)
+        publish(
+            ADVICE if part in ("defend", "army advice") else RESULTS,
+            part,
+            side_by_side([each for each in humans + bots if each.part == part], humans),
+            write,
+        )
     shown = [each for key in HEADLINES for each in humans + bots if (each.part, each.name) == key]
     rows = _rows(
         shown,
@@ -145,16 +150,17 @@ def held_out(data: Path, write: bool) -> None:
     )
 
 
-def strangers(data: Path) -> str:
+def strangers(data: Path, write: bool) -> None:
     """Each bot, read by a model that was trained on no game of theirs."""
     names = sorted({player.name for game in games_in(data / "engine-games") for player in game.summary.players})
-    parts = _score_all(data, names)
+    parts, grown = zip(*_score_all(data, _score_stranger, names), strict=True)
     rows = []
     for name, scores in [*zip(names, parts, strict=True), ("**all**", _merged(parts))]:
         found = {(each.part, each.name): each for each in scores.figures()}
         cells = (f"{found[key].value:.2f} ({found[key].baseline:.2f})" for key in STRANGERS)
         rows.append([name, found[next(iter(STRANGERS))].games, *cells])
-    return markdown(["held out", "games", *STRANGERS.values()], rows)
+    publish(RESULTS, "strangers", markdown(["held out", "games", *STRANGERS.values()], rows), write)
+    publish("docs/training.md", "growing", markdown(growing.HEADER, grown), write)
 
 
 def bot_games(data: Path) -> str:
@@ -195,7 +201,7 @@ def whole_games(data: Path) -> list[GameExamples]:
 PARTS = {
     "model": retrain,
     "held-out": held_out,
-    "strangers": table(RESULTS, "strangers", strangers),
+    "strangers": strangers,
     "labels": table(RESULTS, "labels", opening_labels),
     "bots": table(RESULTS, "bot games", bot_games),
     "bot-openings": table(RESULTS, "bot openings", advice.bot_openings),
@@ -203,7 +209,8 @@ PARTS = {
     "tournament": table(RESULTS, "tournament", tournament.tournament),
     "battles": table("docs/combat.md", "battles", combat.battles),
     "skill": table("docs/combat.md", "skill", combat.skill),
-    "army-advice": table("docs/combat.md", "army advice", army_advice.army_advice),
+    "promises": table(ADVICE, "promises", advice.promises),
+    "scout": table(ADVICE, "scout", advice.looks),
     "replay-builds": table("docs/replays.md", "builds", replays_accuracy.builds),
     "replay-agreement": table("docs/replays.md", "agreement", replays_accuracy.agreement),
     "cpcc": table(PAPERS, "cpcc", lambda data: erickson.cpcc(whole_games(data))),
