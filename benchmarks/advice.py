@@ -96,7 +96,7 @@ def promises(data: Path) -> str:
                 if response.defend:
                     verdict = "holds" if response.defend.holds else "does not hold"
                     found[f"value lost in two minutes, where it {verdict}"].append(lost[at : at + 13][-1] - lost[at])
-    rows = ([name, f"{np.mean(values):.3g}", len(values)] for name, values in sorted(found.items()))
+    rows = ([name, f"{np.mean(values):,.3f}", len(values)] for name, values in sorted(found.items()))
     return markdown(["", "mean", "reports"], rows)
 
 

@@ -179,7 +179,7 @@ def _named_build(line: str) -> Build:
     if len(rest) > 1:
         raise ComsatError(f"expected a name and an opening, but found {len(rest) + 1} things")
     if not rest and (spaced := _LAST_WORD_IS_ID.fullmatch(name)):
-        return Build(*spaced.groups())
+        return Build(spaced[1], spaced[2])
     return Build(name, rest[0] if rest else name if name.lower() in _ids() else None)
 
 

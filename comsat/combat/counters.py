@@ -25,7 +25,7 @@ from comsat.combat.kinds import (
 from comsat.combat.matchups import KIND_TYPES, KIND_VALUES, LARGEST, Matchups, enemy_kinds, tamed
 from comsat.combat.orders import Order, plural
 from comsat.game.pressure import PRESSURE_VALUE
-from comsat.game.rules import RACES, UNITS, VALUE, Race, by_type
+from comsat.game.rules import RACES, UNITS, VALUE, Race, by_type, type_id
 from comsat.storage import Array
 
 MAX_SUPPLY = 400
@@ -41,6 +41,7 @@ AIR_ALARM, ANTI_AIR_SHARE = 0.24, 0.55
 
 _SMALLEST_TRIAL = 200
 _VALUE_PER_SUPPLY = 45  # about a dragoon's
+_FIREBAT, _IS_PROTOSS = type_id("Firebat"), by_type(lambda unit: unit.race == "Protoss", float)
 _FLYING_VALUE = PRESSURE_VALUE * IN_AIR
 _SUPPLY = by_type(lambda unit: unit.supply, float)
 _OWN_KINDS = {race: [at for at, kind in enumerate(KINDS) if kind.unit.race == race] for race in RACES}
@@ -114,6 +115,9 @@ def advise_army(
     order_essentials(order, race, own_counts, frame, deadlines.detection, deadlines.anti_air)
     order.essential, enemy_army = {*order.units}, tamed(enemy_army)
     mix = {id_: share for id_, share in zip(PURCHASES[race], usual.tolist(), strict=True) if order.allows(id_)}
+    if enemy_army.dot(_IS_PROTOSS):
+        # The simulator has no kiting, so it likes them, and a bot that has some would be told to make more.
+        mix.pop(_FIREBAT, None)
     if not mix:
         why = "no building can make a fighting unit yet"
     elif (enemy := enemy_kinds(enemy_army, frame)).dot(KIND_VALUES) < 1:

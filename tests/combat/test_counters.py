@@ -95,6 +95,7 @@ def test_the_advised_army_wins_where_the_same_money_in_the_basic_unit_loses(advi
 
 def test_it_keeps_to_what_winners_build(advise):
     own, usual = {"Barracks": 3, "Academy": 1}, {"Marine": 0.75, "Medic": 0.24, "Firebat": 0.01}
+    assert "Terran_Firebat" not in advise("Terran", own, {"Zealot": 9}, usual={"Firebat": 0.9, "Marine": 0.1}).units
     assert list(advise("Terran", own, {"Zealot": 9}, usual=usual).units) == ["Terran_Marine", "Terran_Medic"]
 
 

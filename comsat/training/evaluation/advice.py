@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,7 +59,9 @@ def _holds(model: Model, seat: PlayerExamples, reports: Array) -> Iterator[tuple
     tree, first_finished = tech_tree(seat.race), np.zeros(TYPE_IDS)  # the features do not tell of later ones
     first_finished[list(tree.of_type)] = seat.game.arrivals[seat.player][list(tree.of_type.values())]
     facts, early = model.race_facts(seat.enemy.race), reports[states.frames < OPENING_FRAMES]
-    chances = facts.chances(model.evidence(seat.states.take(early)), [tables[at] for at in early]) if len(early) else []
+    chances: Any = (
+        facts.chances(model.evidence(seat.states.take(early)), [tables[at] for at in early]) if len(early) else []
+    )
     for row, report in enumerate(reports.tolist()):
         frame = report * REPORT_FRAMES
         attack = Attack(likely_frame=median_frame(frame, within[row].tolist()), value=round(values[row]))
@@ -99,7 +101,7 @@ def score_army_advice(fold: Fold, scores: Scores) -> None:
         if not len(reports):
             continue
         advised = _advised(fold.model, seat, states)
-        spoke, theirs = advised.any(1), own_counts(seat.enemy.states.take(reports)) * PRESSURE_VALUE
+        spoke, theirs = advised.sum(1) > 0, own_counts(seat.enemy.states.take(reports)) * PRESSURE_VALUE
         flies = 2 * theirs @ IN_AIR > theirs.sum(1)
         have = own_counts(states) * PRESSURE_VALUE
         grounded = ((2 * each @ ~SHOOTS_AIR > each.sum(1))[spoke & flies] for each in (advised, have))
