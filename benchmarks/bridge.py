@@ -24,9 +24,9 @@ UNTHROTTLED_FPS = 5_000
 PAGE = "docs/bridge-internals.md"
 
 
-def build(folder):
+def build(folder, *more_targets):
     configure = ["-S", ROOT / "bridge", "-B", folder, "-DCMAKE_BUILD_TYPE=Release"]
-    for step in configure, ["--build", folder, "--target", "scripted_bot"]:
+    for step in configure, ["--build", folder, "--target", "scripted_bot", *more_targets]:
         subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
     return [folder / "bin" / "scripted_bot"]
 

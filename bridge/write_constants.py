@@ -1,4 +1,4 @@
-"""Writes the ids and numbers of `comsat.game` into the two bridges, which cannot import it.
+"""Writes the ids and numbers of `comsat.game` into the bridges, which cannot import it.
 
 Run `python -m bridge.write_constants` from the repository after changing one. A test fails until you do.
 """
@@ -16,6 +16,7 @@ from comsat.game.header import NEUTRAL_ROW
 ROOT = Path(__file__).resolve().parent.parent
 HEADER = ROOT / "bridge/src/rows/constants.hpp"
 PYTHON_FILE = ROOT / "comsat/bridge/comsat_bot.py"
+JAVA_FILE = ROOT / "bridge/java/src/main/java/comsat/Constants.java"
 NOTICE = "Written by `python -m bridge.write_constants` from comsat/game, which explains them. Do not edit."
 
 
@@ -111,13 +112,25 @@ def python_block() -> str:
     return "\n".join(lines)
 
 
+def java_class() -> str:
+    """Java only reads the game, so it needs few of them."""
+    names = "COMPLETED DETECTED BUSY LIFTED LOADED HALLUCINATION"
+    names += " REPORT_FRAMES CELL_TILES TECH_IDS UPGRADE_IDS COMMAND_SLACK_FRAMES"
+    fields = "".join(f"    static final int {name} = {(FLAGS | NUMBERS)[name]};\n" for name in names.split())
+    eggs = " || ".join(f"type == {egg}" for egg in sorted(row_rules.BLOCKING_EGGS))
+    return (
+        f"// {NOTICE}\npackage comsat;\n\nfinal class Constants {{\n{fields}\n    private Constants() {{}}\n\n"
+        f"    static boolean isBlockingEgg(int type) {{\n        return {eggs};\n    }}\n}}\n"
+    )
+
+
 def contents() -> dict[Path, str]:
     """What each file should hold."""
     block = re.compile(f"(# {re.escape(NOTICE)}\n).*?(# End of the written constants)", re.DOTALL)
     text, found = block.subn(lambda marks: f"{marks[1]}{python_block()}\n{marks[2]}", PYTHON_FILE.read_text("utf-8"))
     if not found:
         raise SystemExit(f"{PYTHON_FILE} has lost the comments that mark its constants")
-    return {HEADER: header(), PYTHON_FILE: text}
+    return {HEADER: header(), PYTHON_FILE: text, JAVA_FILE: java_class()}
 
 
 if __name__ == "__main__":

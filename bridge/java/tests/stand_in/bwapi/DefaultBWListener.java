@@ -1,0 +1,3 @@
+package bwapi;
+
+public abstract class DefaultBWListener implements BWEventListener {}

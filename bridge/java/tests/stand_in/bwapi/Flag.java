@@ -1,0 +1,5 @@
+package bwapi;
+
+public enum Flag {
+    CompleteMapInformation
+}

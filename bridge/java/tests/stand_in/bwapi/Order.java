@@ -1,0 +1,9 @@
+package bwapi;
+
+public enum Order {
+    Nothing,
+    AttackUnit,
+    PlaceAddon,
+    ResearchTech,
+    Upgrade
+}

@@ -1,0 +1,3 @@
+package bwapi;
+
+public enum Text {}
