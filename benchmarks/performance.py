@@ -42,7 +42,7 @@ PARTS = {
         replays_limits,
         combat.combat_speed,
     )
-} | {name: partial(run_script, name) for name in ("bridge", "java", "report")}
+} | {name: partial(run_script, name) for name in ("bridge", "java", "report", "runtime")}
 
 if __name__ == "__main__":
     run(__doc__, PARTS)

@@ -42,9 +42,15 @@ target_link_libraries(comsat_core PRIVATE ${comsat_system_libraries})
 set_target_properties(comsat_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON
     UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(src/runtime/agent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(NOT MSVC AND NOT COMSAT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+if(MSVC)
+    target_compile_options(comsat_core PRIVATE /bigobj)
+elseif(NOT COMSAT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
     # Unasked, GCC uses few vector instructions.
     set_source_files_properties(src/runtime/agent.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ftree-vectorize")
+endif()
+
+if(MINGW AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+    target_compile_options(comsat_core PRIVATE -msse2 -mfpmath=sse)  # the x87 would round otherwise than Python
 endif()
 
 # What a bot links. These two files are compiled as part of the bot, and so against whichever BWAPI it uses.
@@ -119,6 +125,9 @@ if(COMSAT_BWAPI_INCLUDE_DIR)
     target_include_directories(comsat_bwapi SYSTEM INTERFACE "${COMSAT_BWAPI_INCLUDE_DIR}")
     target_link_libraries(comsat_bwapi INTERFACE ${COMSAT_BWAPI_LIBRARIES})
     comsat_add_programs("" "${comsat_fullest};comsat_bwapi")
+    add_library(ladder_bot MODULE examples/ladder_bot.cpp)
+    set_target_properties(ladder_bot PROPERTIES PREFIX "")
+    target_link_libraries(ladder_bot PRIVATE comsat::embedded comsat_bwapi)
 elseif(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(tests)
 endif()

@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import os
+import re
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ from comsat.game.rows import sorted_by
 from comsat.storage import DAY_SECONDS, atomic_write, check_stamp, decode_json, remove_stale
 
 _NOTE_VERSION = 1
+_SAVED_NAME = re.compile(r"\d{4}-\d\d-\d\d-.+\.npz")
+_USUAL_QUOTA, _LADDER_QUOTA = 1_000_000_000, 50_000_000
 
 
 class _Note(Struct, kw_only=True):
@@ -64,6 +67,36 @@ def save_game(recording: Recording, game: str, folder: Path) -> Path:
     path = todays.with_suffix(f".{uuid.uuid4().hex[:8]}.npz") if os.path.lexists(todays) else todays
     write_recording(recording, path)
     return path
+
+
+def usual_quota(folder: Path) -> int:
+    """In bytes. It is never less than the games take already, which were saved with no quota or a larger one."""
+    on_ladder = "bwapi-data" in (part.lower() for part in folder.absolute().parts)
+    return max(_LADDER_QUOTA if on_ladder else _USUAL_QUOTA, sum(size for _, _, size in _saved_games(folder)))
+
+
+def keep_within(quota: int, folder: Path, newest: Path) -> list[Path]:
+    """Remove the oldest saved games until the rest take at most `quota` bytes, and return them. `newest` stays."""
+    games, removed = sorted(_saved_games(folder)), []
+    total = sum(size for _, _, size in games)
+    for _, path, size in games:
+        if total > quota and path != newest:
+            with suppress(OSError):
+                path.unlink()
+                total -= size
+                removed.append(path)
+    return removed
+
+
+def _saved_games(folder: Path) -> list[tuple[float, Path, int]]:
+    """The time, path and size of each file that is named as the server names them. Other files are the user's."""
+    games = []
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if _SAVED_NAME.fullmatch(entry.name) and entry.is_file(follow_symlinks=False):
+                    games.append((entry.stat().st_mtime, Path(entry), entry.stat().st_size))
+    return games
 
 
 def _note_path(histories: Histories, opponent: str, game: str) -> Path:

@@ -17,7 +17,7 @@ from comsat.agent.reports import Report
 from comsat.bridge import protocol
 from comsat.bridge.live_game import LiveGame
 from comsat.bridge.protocol import End, Ended, Error, Refusal, Reply, Reports, Start, Started
-from comsat.bridge.saving import forget_start, history_at_start, save_game
+from comsat.bridge.saving import forget_start, history_at_start, keep_within, save_game
 from comsat.errors import ComsatError
 from comsat.game.facts.files import parse_facts
 from comsat.game.header import Setup
@@ -42,7 +42,7 @@ class Watcher(Protocol):
 class Server:
     """Games are saved in `games_dir`, and remembered in `histories`, where those are given.
 
-    `repertoire` and `facts` are for bots that send none.
+    `repertoire` and `facts` are for bots that send none. Past `quota` bytes, the oldest saved games are removed.
     """
 
     def __init__(
@@ -55,9 +55,10 @@ class Server:
         watcher: Watcher | None = None,
         idle_seconds: float = IDLE_SECONDS,
         facts: str = "",
+        quota: int | None = None,
     ) -> None:
         check_repertoire(repertoire, [*model.facts, *(fact.name for fact in parse_facts(facts, model.declared_facts))])
-        self._facts = facts
+        self._facts, self._quota = facts, quota
         self._model, self._games_dir, self._histories = model, games_dir, histories
         self._repertoire, self._watcher, self._idle_seconds = tuple(repertoire), watcher, idle_seconds
         self._games: dict[str, LiveGame] = {}
@@ -164,7 +165,10 @@ class Server:
                 self._histories.add(game.opponent, game.agent.past_game(game.id, winner))
         with _losing_only(game, "saved"):
             if self._games_dir and (recording := game.recording(winner)):
-                _log.info("game %s: saved as %s", game.id, save_game(recording, game.id, self._games_dir))
+                path = save_game(recording, game.id, self._games_dir)
+                _log.info("game %s: saved as %s", game.id, path)
+                if self._quota is not None and (removed := keep_within(self._quota, self._games_dir, path)):
+                    _log.warning("removed the oldest %d of the saved games, to keep within --quota", len(removed))
 
 
 @contextmanager

@@ -17,6 +17,14 @@ def serve(
     read_dir: ReadDir = None,
     write_dir: WriteDir = None,
     record: Annotated[bool, typer.Option(" /--no-record", help="Do not save the games.", show_default=False)] = True,
+    quota: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="MB",
+            help="Past this, the oldest saved games are removed: by default 1000, or 50 under bwapi-data.",
+        ),
+    ] = None,
     memory: Annotated[
         bool, typer.Option(" /--no-memory", help="Neither read nor write histories.", show_default=False)
     ] = True,
@@ -35,6 +43,7 @@ def serve(
     from comsat.agent.history import Histories
     from comsat.agent.repertoire import read_repertoire
     from comsat.bridge.address import address_of
+    from comsat.bridge.saving import usual_quota
     from comsat.bridge.server import Server
     from comsat.folders import data_folder
     from comsat.game.facts.files import read_facts_text
@@ -58,6 +67,7 @@ def serve(
             read_repertoire(repertoire) if repertoire else (),
             watcher,
             facts=read_facts_text(facts, loaded.declared_facts),
+            quota=quota * 1_000_000 if quota else usual_quota(folder / "games"),
         )
         warm_up(loaded)
         # All that is loaded stays, so the collector need never stop a report to look through it.

@@ -28,10 +28,12 @@ def matchup(model: Model, own: Race, enemy: Race, own_facts: tuple[Fact, ...]) -
     races, facts = (RACES.index(own), RACES.index(enemy)), model.race_facts(enemy, own_facts)
     table = ours.payoffs.table([*ours.payoffs.rows, None], theirs.catalogue.ids)
     nodes = [layout.at.get(f"started_by.{name}", 0) - layout.blocks["started_by"].start for name in slot_events(enemy)]
+    read = hidden.inputs, model.attack.inputs, model.fog_win.inputs
     return {
         "races": np.array(races),
         "layout": {
             "names": lines(layout.names),
+            "read": np.setdiff1d(np.concatenate([each.plan(layout)[0] for each in read]), -1),
             "block_names": lines(layout.blocks),
             "block_starts": np.array([block.start for block in layout.blocks.values()]),
         },

@@ -1,6 +1,7 @@
 """What a server keeps, whatever happens to it or to its games."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -16,10 +17,11 @@ from msgspec.structs import replace
 from comsat.agent.agent import Options
 from comsat.agent.history import Histories
 from comsat.bridge.protocol import End, RowsHeader, start_message
+from comsat.bridge.saving import keep_within, usual_quota
 from comsat.cli.stopping import console_handler
 from comsat.game.fog import fog_rows, setup_of
 from comsat.game.outcome import outcome_of
-from comsat.game.recording import read_recording
+from comsat.game.recording import SAMPLE_GAME, read_recording
 from tests.bridge.test_server import serving
 from tests.commands import COMSAT, comsat
 
@@ -169,3 +171,27 @@ def test_a_folder_that_cannot_be_written_is_told_before_any_game(tmp_path, block
     result = comsat("serve", "--address", "tcp://127.0.0.1:*", "--write-dir", tmp_path / "write", status=1)
     assert f"cannot write in {tmp_path / blocked}" in result.stderr
     assert not result.stdout
+
+
+def test_past_the_quota_only_the_servers_oldest_games_are_removed(model, tmp_path):
+    (games := tmp_path / "games").mkdir()
+    old = [games / f"2020-01-0{day}-game.npz" for day in (3, 2, 1)]
+    others = [games / "mine.npz", games / "2020-01-01-notes.txt"]
+    for age, path in enumerate([*old, *others]):
+        path.write_bytes(bytes(1_000_000))
+        os.utime(path, (1000 - age, 1000 - age))
+    with serving(model, tmp_path, quota=1_500_000) as address:
+        send(address, read_recording(SAMPLE_GAME), "new", end=True)
+    (new,) = games.glob("*-new.npz")
+    assert set(games.iterdir()) == {new, old[0], *others}
+    assert keep_within(1, games, new) == [old[0]]
+    assert new.exists()
+
+
+def test_the_usual_quota_fits_a_ladder_and_what_is_saved_already(tmp_path):
+    ladder = tmp_path / "BWAPI-data" / "write"
+    assert (usual_quota(tmp_path), usual_quota(ladder)) == (1_000_000_000, 50_000_000)
+    ladder.mkdir(parents=True)
+    with (ladder / "2020-01-01-game.npz").open("wb") as file:
+        file.truncate(60_000_000)
+    assert usual_quota(ladder) == 60_000_000

@@ -69,10 +69,11 @@ public:
             possible_ = keep(possible_, [&](const Enemy* it) { return it->race == scouting_.times->tree.race; });
         List<double> factors = win_.noFactors();
         for (Enemy* enemy : possible_) {
-            enemy->state.values[0] = single(frame);
+            enemy->state.set("frame", frame);
             own_state_.write(enemy->state);
             scouting_.write(enemy->state);
             approach_.write(enemy->state);
+            enemy->state.checkWritten(featuresIn(enemy->state));
             enemy->update(frame, seen_starts_);
             enemy->win.weigh(enemy->state, 1.0 / possible_.count(), factors);
         }
@@ -89,8 +90,7 @@ public:
         advice.response = respond(frame, advice.facts);
         advice.response.defend = defence_.advise(advice, possible_, own_state_.counts);
         advice.response.scout = scout_.advise(advice, possible_);
-        // Against a Random enemy who is still unseen, the features end early.
-        const int features = scouting_.times ? state.names.count() : state.block("scouted");
+        const int features = featuresIn(state);
         for (int at = 0; wants_features_ && at < features; ++at) advice.features[state.names[at]] = state.values[at];
         return advice;
     }
@@ -129,6 +129,9 @@ public:
     }
 
 private:
+    /// Against a Random enemy who is still unseen, they end early.
+    int featuresIn(const State& state) const { return scouting_.times ? state.names.count() : state.block("scouted"); }
+
     /// The first attack that was seen, and its peak within a minute.
     void noteAttack(int frame, const State& state) {
         if (frame == 0 || state["last_attack"] != frame) return;

@@ -19,7 +19,7 @@ public:
     /// Labels the earlier games, before the first frame.
     void remember(const List<PastGame>& history, const OwnBuild& own_build) {
         for (const PastGame& game : history) {
-            std::fill(state.values.begin(), state.values.end(), 0.0F);
+            state.clear();
             for (const auto& [name, value] : game.evidence) state.set(name, value);
             Evidence evidence{state, inputs_.of(state)};
             known_.weigh(evidence);
@@ -32,7 +32,7 @@ public:
                                     reader.believe(evidence, reader.prior, past_facts).chances, past_facts, game.frames,
                                     game.first_attack, game.finished_by});
         }
-        std::fill(state.values.begin(), state.values.end(), 0.0F);
+        state.clear();
         belief.chances = prior_ = memory.nextOpening(reader.prior);
         shifts_ = memory.factShifts(matchup.reals("fact_prior"));
         expected_ = memory.nextFacts(matchup.reals("fact_prior"));

@@ -79,18 +79,18 @@ private:
     /// Each known build is moved into the interval that was seen, so that even a fact that none has can be found true.
     void moveBuilds(int event) {
         const int builds = known_.low.columns;
-        const int first = low(event);
-        const int last = high(event);
+        const int after = low(event);
+        const int by = high(event);
         Short* lows = moved_.low.row(event, builds);
         Short* highs = moved_.high.row(event, builds);
         std::copy_n(known_.low.row(event, builds), builds, lows);
         std::copy_n(known_.high.row(event, builds), builds, highs);
-        for (int build = 0; last < kNever && build < builds; ++build) {
-            if (within(highs[build], first, last)) continue;
+        for (int build = 0; by < kNever && build < builds; ++build) {
+            if (within(highs[build], after, by)) continue;
             // One that is far too late is spread over the interval, as it says nothing of where in it.
             const double place = build * 0.618034 - static_cast<int>(build * 0.618034);
             const double frame =
-                highs[build] - last < 1000 ? clip(highs[build], first, last) : last - place * place * (last - first);
+                highs[build] - by < 1000 ? clip(highs[build], after, by) : by - place * place * (by - after);
             lows[build] = highs[build] = static_cast<Short>(frame);
         }
     }

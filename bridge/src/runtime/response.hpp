@@ -197,7 +197,7 @@ private:
                                      percent(shunned->never.first)}) +
                    choices.record(row);
         }
-        const std::string reason = k_.say("WINS", {percent(rates[row])}) + choices.record(row);
+        std::string reason = k_.say("WINS", {percent(rates[row])}) + choices.record(row);
         const bool is_best = keep(allowed, [&](int other) { return rates[other] > rates[row]; }).empty();
         if (choices.met > 0 && choices.rows[row].met < k_.whole("FEWEST_GAMES") && !is_best)
             return reason + k_.text("UNTRIED");

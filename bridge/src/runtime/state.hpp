@@ -11,7 +11,10 @@ namespace comsat::detail::runtime {
 class State {
 public:
     explicit State(const Part& layout)
-        : names(layout.lines("names")), values(names.count()), block_names_(layout.lines("block_names")) {
+        : names(layout.lines("names")),
+          values(names.count()),
+          read_(layout.wholes("read")),
+          block_names_(layout.lines("block_names")) {
         const List<int> starts = layout.wholes("block_starts");
         for (int at = 0; at < names.count(); ++at) columns_[names[at]] = at;
         for (int at = 0; at < block_names_.count(); ++at) blocks_[block_names_[at]] = starts[at];
@@ -27,25 +30,45 @@ public:
     /// A feature that the model does not name is passed over.
     void set(std::string_view name, double value) {
         const auto found = columns_.find(name);
-        if (found != columns_.end()) values[found->second] = single(value);
+        if (found != columns_.end()) put(found->second, single(value));
     }
 
     template <class Value>
     void setBlock(std::string_view name, const List<Value>& members) {
         int column = block(name);
-        for (const Value member : members) values[column++] = static_cast<float>(member);
+        for (const Value member : members) put(column++, static_cast<float>(member));
     }
 
     template <class Value>
     void setBlock(std::string_view name, const List<Value>& by_type, const List<int>& types) {
         int column = block(name);
-        for (const int type : types) values[column++] = static_cast<float>(by_type[type]);
+        for (const int type : types) put(column++, static_cast<float>(by_type[type]));
+    }
+
+    void clear() {
+        values = List<float>(names.count());
+        written_ = List<char>(names.count());
+    }
+
+    /// Throws if the model reads one of the first `count` features, and nothing has set it.
+    void checkWritten(int count) const {
+        for (const int column : read_) {
+            if (column < count && written_[column] == 0)
+                throw std::invalid_argument("it reads the feature " + names[column] + ", which this runtime lacks");
+        }
     }
 
     const List<std::string> names;
     List<float> values;
 
 private:
+    void put(int column, float value) {
+        values[column] = value;
+        written_[column] = 1;
+    }
+
+    List<char> written_ = List<char>(names.count());
+    List<int> read_;
     List<std::string> block_names_;
     std::unordered_map<std::string_view, int> columns_;
     std::unordered_map<std::string_view, int> blocks_;
