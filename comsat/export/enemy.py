@@ -34,7 +34,13 @@ def enemy(model: Model, race: Race, own_facts: tuple[Fact, ...]) -> dict[str, An
     }
     return {
         "tree": tree(race),
-        "known": {"frames": short(frames), "places": places, "traits": traits, "costs": known.costs._asdict()},
+        "known": {
+            "frames": short(frames),
+            "places": places,
+            "traits": traits,
+            "last_frames": known.ends[:, 1],
+            "costs": known.costs._asdict(),
+        },
         "facts": _facts(model.race_facts(race, own_facts), hidden),
         "alphabet": {
             "types": np.array(types),

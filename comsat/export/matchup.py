@@ -102,6 +102,9 @@ def _enemy_openings(model: Model, own: Race, enemy: Race, fact_names: list[str])
             for rush in rules.rushes
             if rush.opening in catalogue.ids
         ],
+        "rules": _rules(catalogue),
+        "slots": reader.presumption.slots,
+        "named": ragged([rules.named_events(id_) for id_ in catalogue.ids]),
         "groups": groups.ravel(),
         "members": ragged([np.flatnonzero(row) for row in members]),
         "network": network(reader.network),

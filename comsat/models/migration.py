@@ -19,7 +19,7 @@ _RESEARCH = {
 }
 _BELIEF_UNTIL = 12_000
 # The inputs that each item has gained, all at the end. Their weights are 0.
-_NEW_BELIEF_INPUTS, _NEW_THREAT_INPUTS = 3, 2
+_NEW_BELIEF_INPUTS, _NEW_THREAT_INPUTS = 7, 2
 _RENAMED = {"fact_hidden": ("input_hidden", 0), "fact_item": ("input_item", 1), "fact_out": ("input_out", 0)}
 
 

@@ -14,7 +14,7 @@ from comsat.training.known_builds import Teacher
 from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples, every_nth_report
 
-SCHEDULE = Schedule(hidden=32, steps=600, rate=0.006, dropout=0.5, state_decay=1.5, item_decay=4, decay=0.5)
+SCHEDULE = Schedule(hidden=32, steps=600, rate=0.01, dropout=0.5, state_decay=1.5, item_decay=2.5, decay=0.5)
 
 
 def true_facts(facts: FactSet, builder: PlayerExamples) -> Array:

@@ -27,7 +27,7 @@ from comsat.training import erickson, win
 from comsat.training.archetypes import fit_phases
 from comsat.training.army import fit_army
 from comsat.training.attack import fit_attack
-from comsat.training.belief import fit_belief
+from comsat.training.belief import fit_beliefs
 from comsat.training.examples import GameExamples
 from comsat.training.facts import fit_facts
 from comsat.training.inputs import state_inputs
@@ -104,14 +104,8 @@ class _Fitting:
         self._teachers = {race: Teacher(self._inputs[race], self._known(race), self._builders[race]) for race in RACES}
 
     def model(self) -> Model:
-        pairs = list(product(RACES, RACES))
-        sides = dict(
-            zip(
-                [side_name(*pair) for pair in pairs],
-                self._together([partial(self._side, *pair) for pair in pairs]),
-                strict=True,
-            )
-        )
+        by_race = self._together([partial(self._sides, race) for race in RACES])
+        sides = {name: side for each in by_race for name, side in each.items()}
         tasks: list[Callable[[], Any]] = [partial(self._hidden, race, sides) for race in RACES]
         tasks.append(self._win_models)
         *hidden, (fog_win, full_win) = self._together(tasks)
@@ -148,13 +142,25 @@ class _Fitting:
             return fit_known_builds(race, self._builders[race])
         return self._borrow(f"{race} known builds").known_builds[race]
 
+    def _sides(self, race: Race) -> dict[str, Side]:
+        sides = {side_name(race, enemy): self._side(race, enemy) for enemy in RACES}
+        if self._enough(len(self._builders[race])):
+            watchers = (
+                [seat for seat in self._truth[race] if seat.race == enemy and seat.enemy.has_opening] for enemy in RACES
+            )
+            catalogues = (side.catalogue for side in sides.values())
+            beliefs = fit_beliefs(list(zip(catalogues, watchers, strict=True)), self._teachers[race])
+            sides = {
+                name: replace(side, belief=belief) for (name, side), belief in zip(sides.items(), beliefs, strict=True)
+            }
+        return sides
+
     def _side(self, race: Race, enemy: Race) -> Side:
         name = side_name(race, enemy)
         everywhere = self._builders[race]
         own = [seat for seat in everywhere if seat.enemy.race == enemy]
         pooled = len(own) < FEWEST_BUILDS
         seats = everywhere if pooled else own
-        watchers = [seat for seat in self._truth[race] if seat.enemy.has_opening and (pooled or seat.race == enemy)]
         if self._enough(len(seats)):
             weights = np.array(
                 [seat.game.weight * (1 if seat.enemy.race == enemy else _OTHER_MATCHUP_WEIGHT) for seat in seats]
@@ -169,7 +175,7 @@ class _Fitting:
                 pooled,
                 elsewhere=elsewhere,
             )
-            belief = fit_belief(catalogue, watchers, self._teachers[race])
+            belief = None
         else:
             fallback = self._borrow(f"{name} openings")
             catalogue, belief = fallback.sides[name].catalogue, fallback.sides[name].belief

@@ -20,6 +20,7 @@ from comsat.models.clustering import (
 )
 from comsat.models.openings.catalogue import LEAST_SIMILARITY, Catalogue, Opening, TypicalStep, describe
 from comsat.models.openings.recipes import RecipeName, recipe_of
+from comsat.models.openings.rules import OpeningRules
 from comsat.models.openings.sequences import pack
 from comsat.models.openings.symbols import alphabet_of
 from comsat.models.openings.vocabulary import name_of, other_id, rules_of, start_of
@@ -31,7 +32,7 @@ _MOST_OPENINGS = 10
 _UNSEEN_GAMES = 0.4  # each opening counts as played this much more often, so that none has a prior of 0
 _TYPICAL_SHARE = 0.5
 _OWN_VOTES, _LEAST_VOTES, _MOST_GUESTS = 4, 4, 12
-_LEAST_ORPHANS = 3
+_LEAST_VOTES_WITH_KIN = 10
 _LEAST_GAMES, _LEAST_SHARE = 5, 0.06
 
 
@@ -69,17 +70,7 @@ def fit_catalogue(
 
     # Timing may put two plans in one cluster. A common one is split off, or it would bear the other's name.
     common = [id_ for id_, games in Counter(said).items() if games >= max(_LEAST_GAMES, _LEAST_SHARE * len(said))]
-    # So is one that no other opening could stand for, since each of those names a building that it lacks.
-    for id_, games in Counter(said).most_common() if recipe_name == "openings" else ():
-        kin = [other for other in {*named, *common} if start_of(other) == start_of(id_)]
-        builds = [
-            rules.bounds_of(player)
-            for player, own in zip(usual, said, strict=True)
-            if own == id_ and games >= _LEAST_ORPHANS
-        ]
-        if sum(not any(rules.has_all_named(other, bounds) for other in kin) for bounds in builds) >= _LEAST_ORPHANS:
-            common.append(id_)
-    rare, guests = _rare_starts(race, recipe_name, said, {*named, *common}, elsewhere[:most_clustered])
+    rare, guests = _rare_openings(rules, recipe_name, usual, {*named, *common}, elsewhere[:most_clustered])
     known += [player for _, player in guests]
     ids = sorted({*named, *common, *rare, *rules.rush_ids, other_id(race)})
     # A build that does just what an opening's id says belongs to that opening, whichever cluster it fell in.
@@ -110,23 +101,35 @@ def fit_catalogue(
     return catalogue
 
 
-def _rare_starts(
-    race: Race, recipe: RecipeName, said: list[str], ids: set[str], elsewhere: Sequence[PlayerSummary]
+def _rare_openings(
+    rules: OpeningRules,
+    recipe: RecipeName,
+    own: Sequence[PlayerSummary],
+    ids: set[str],
+    elsewhere: Sequence[PlayerSummary],
 ) -> tuple[list[str], list[tuple[str, PlayerSummary]]]:
-    """An opening for each way to start that `ids` lack, and builds from other matchups that show it.
+    """An opening for builds that none of `ids` could stand for, and builds from other matchups that show it.
 
     What is rare between humans in one matchup may be all that some bot plays.
     """
-    described = ((describe(rules_of(race), recipe, player), player) for player in elsewhere)
-    guests = [(id_, player) for id_, player in described if id_ not in rules_of(race).rush_ids]
-    votes = Counter(said * _OWN_VOTES + [id_ for id_, _ in guests])
-    rare: dict[str, str] = {}
-    for id_, count in votes.most_common():
-        if count >= _LEAST_VOTES and start_of(id_) not in map(start_of, ids):
-            rare.setdefault(start_of(id_), id_)
-    return [*rare.values()], [
-        guest for id_ in rare.values() for guest in [each for each in guests if each[0] == id_][:_MOST_GUESTS]
-    ]
+    builds = defaultdict(list)
+    for players, votes in (own, _OWN_VOTES), (elsewhere, 1):
+        for player, bounds in ((player, rules.bounds_of(player)) for player in players):
+            builds[describe(rules, recipe, player, bounds)].append((votes, bounds, player))
+    rare: list[str] = []
+    for id_ in sorted(builds, key=lambda id_: -sum(votes for votes, _, _ in builds[id_])):
+        if id_ in (*ids, *rules.rush_ids, rules.other):
+            continue
+        kin = [other for other in (*ids, *rare) if start_of(other) == start_of(id_) and other not in rules.rush_ids]
+        orphans = sum(
+            votes
+            for votes, bounds, _ in builds[id_]
+            if not any(recipe != "openings" or rules.has_all_named(other, bounds) for other in kin)
+        )
+        if orphans >= (_LEAST_VOTES_WITH_KIN if kin else _LEAST_VOTES):
+            rare.append(id_)
+    guests = ([(id_, player) for votes, _, player in builds[id_] if votes == 1][:_MOST_GUESTS] for id_ in rare)
+    return rare, [guest for some in guests for guest in some]
 
 
 def _cut(tree: Array, similarity: Array, said: list[str], other: str) -> list[str]:

@@ -178,7 +178,7 @@ RUSHES = [
         "Terran",
         "T.proxy.barracks",
         lambda stage: (
-            stage.make("Barracks", 1900, beside(stage.home, 700)).scout(3120).send_workers(9, 3120, stage.enemy_home)
+            stage.make("Barracks", 1900, beside(stage.home, 700)).scout(3600).send_workers(9, 3600, stage.enemy_home)
         ),
     ),
     (

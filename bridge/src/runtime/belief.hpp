@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/facts.hpp"
+#include "runtime/presumed.hpp"
 
 namespace comsat::detail::runtime {
 
@@ -99,8 +100,11 @@ private:
 
 class OpeningReader {
 public:
-    OpeningReader(const Model& model, const Part& race, const Part& matchup)
-        : part(matchup["openings"]), k_(model.constants("models.openings.belief")), aligner_(model, race, part) {}
+    OpeningReader(const Rules& rules, const Part& race, const Part& matchup)
+        : part(matchup["openings"]),
+          k_(rules.model.constants("models.openings.belief")),
+          aligner_(rules.model, race, part),
+          presumption_(rules, part) {}
 
     /// `usual` takes the place of `prior`. `facts` has the chance of each of the race's.
     Belief believe(const Evidence& evidence, const List<double>& usual, const List<double>& facts) {
@@ -113,8 +117,9 @@ public:
             const double chance = prior[at] * fits_[at] / total;
             setRow(inputs, at, 0,
                    {std::log(chance + 0.003) / 3, chance, std::log(prior[at]) / 3, std::log(fits_[at] + 1e-4) / 5,
-                    std::log(shares[at] + 0.003) / 3, shares[at], std::log(shares[ids.count() + at] + 0.003) / 3});
+                    std::log(shares[at] + 0.003) / 3, std::log(shares[ids.count() + at] + 0.003) / 3});
         }
+        presumption_.fill(evidence.state, inputs, 6);
         const Grid<float> corrections =
             network_ ? network_->predict(evidence.inputs, inputs) : Grid<float>(ids.count(), 1);
         List<double> log_odds;
@@ -124,11 +129,16 @@ public:
         for (int rush = rushes.count() - 1; rush >= 0; --rush) {
             const int at = rushes[rush].whole("opening");
             const int fact = rushes[rush].whole("fact");
-            if (fact < 0 || facts[fact] <= std::max(belief.chances[at], k_.real("LEAST_RUSH_CHANCE"))) continue;
-            const double factor = (1 - facts[fact]) / (1 - belief.chances[at]);
+            if (fact < 0) continue;
+            const double believed = belief.chances[at];
+            const double least = facts[fact] > k_.real("LEAST_RUSH_CHANCE") ? facts[fact] : 0;
+            const double wanted = clip(believed, least, facts[fact] + k_.real("RUSH_LEEWAY"));
+            if (wanted == believed) continue;
+            belief.unfamiliar = belief.unfamiliar && wanted < believed;
+            belief.chances[at] = 0;
+            const double factor = (1 - wanted) / sumOf(belief.chances);
             for (double& chance : belief.chances) chance *= factor;
-            belief.chances[at] = facts[fact];
-            belief.unfamiliar = false;
+            belief.chances[at] = wanted;
         }
         return belief;
     }
@@ -163,7 +173,7 @@ private:
         for (const int at : placed) fits_[at] = std::min(fits_[at], k_.real("MOST_RUSH_ODDS") * usual);
     }
 
-    /// The weight of the known builds that have each id, and then of those that could be labelled so.
+    /// The weight of the known builds that have each label, and then of those that could be labelled so.
     List<double> sharesOf(const Evidence& evidence) const {
         List<double> by_group(members_.count());
         for (int build = 0; build < groups_.count(); ++build) by_group[groups_[build]] += evidence.weights[build];
@@ -176,6 +186,7 @@ private:
 
     Part k_;
     Aligner aligner_;
+    Presumption presumption_;
     std::unique_ptr<Network> network_ = networkIfAny(part);
     Grid<int> ends_ = part.grid<int>("ends");  ///< a node of the trie, an opening, and how many of its builds end there
     List<int> groups_ = part.wholes("groups");  ///< of each known build. Those of one group count for the same openings
@@ -191,7 +202,8 @@ public:
 
     bool builtNothing(const State& state) const {
         const double value = state["seen_building_value"];
-        return state["looked.main_most"] >= k_.real("IDLE_FRAMES") && value > 0 && value <= part_.real("depot_value");
+        return state["looked.main_most"] >= k_.real("IDLE_FRAMES") && state["killed_buildings"] == 0 && value > 0 &&
+               value <= part_.real("depot_value");
     }
 
     /// `rush` is the reason for one, or empty.

@@ -14,7 +14,12 @@ namespace comsat::detail::runtime {
 class Enemy {
 public:
     Enemy(const Rules& rules, const std::string& own, const std::string& enemy)
-        : model(rules.model), race(enemy), part(model.race(enemy)), matchup(model.matchup(own, enemy)), rules_(rules) {}
+        : model(rules.model),
+          race(enemy),
+          part(model.race(enemy)),
+          matchup(model.matchup(own, enemy)),
+          reader(rules, part, matchup),
+          rules_(rules) {}
 
     /// Labels the earlier games, before the first frame.
     void remember(const List<PastGame>& history, const OwnBuild& own_build) {
@@ -73,7 +78,7 @@ public:
     State state{matchup["layout"]};
     Memory memory{model};
     RaceFacts race_facts{model, part};
-    OpeningReader reader{model, part, matchup};
+    OpeningReader reader;
     ThreatForecast threats{model, part, matchup};
     ArmyEstimate army{model, part, matchup};
     AttackForecast attack{model, matchup};

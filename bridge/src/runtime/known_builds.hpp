@@ -38,6 +38,9 @@ public:
             for (int slot = 0; slot < nodes_.count(); ++slot) chargeSeen(slot, intervals[slot][0], intervals[slot][1]);
         }
         List<float>& scores = evidence.scores = seen_scores_;
+        const float now = single(std::min(state.frame(), k_.real("FACT_FRAMES")));
+        const float ended = single(costs_.real("ended") / k_.real("MINUTE"));
+        for (int at = 0; at < builds_; ++at) scores[at] -= ended * std::max(now - last_frames_[at], 0.0F);
         const std::array<Short, 5> looks{shortOf(state.frame()), shortOf(state["looked.main"]),
                                          shortOf(state["looked.main_half"]), shortOf(state["looked.main_most"]),
                                          shortOf(state["looked.natural"])};
@@ -135,6 +138,7 @@ private:
     int research_ = k_.whole("RESEARCH");
     // A slot is a dated feature. A build that never came to it has the negative of a frame before which it did not.
     Grid<Short> frames_ = part_.grid<Short>("frames");
+    List<float> last_frames_ = part_.grid<float>("last_frames").cells;  ///< of each build's game
     Grid<Short> places_ = part_.grid<Short>("places");
     Grid<int> traits_ = part_.grid<int>("traits");  ///< how it is seen, how long it takes, and whether it expands
     /// By slot and place: the frame and index of each build that has it there, earliest first.

@@ -35,23 +35,32 @@ public:
         for (int at = 0; !usual && at < rushes.count(); ++at) {
             if (verdicts[at] == kYes) return rushes[at];
         }
-        std::string id = part_.text("letter");
-        int first = -1;
-        for (const List<int>& words : parts_) {
-            const auto word = std::find_if(words.begin(), words.end(), [&](int at) {
-                return verdicts[rushes.count() + at] == kYes && (follows_[at].empty() || follows_[at].has(first));
-            });
-            if (word == words.end()) return other;
-            if (first < 0) first = *word;
-            id += words_[*word];
-        }
-        return id;
+        const List<std::string> words = wordsOf(verdicts);
+        return words.count() < parts_.count() ? other
+                                              : std::accumulate(words.begin(), words.end(), part_.text("letter"));
     }
+
+    /// One from each part, up to the first part that has none that is true.
+    List<std::string> wordsOf(const Bounds& bounds) const { return wordsOf(set_.verdicts(bounds).cells); }
 
     List<std::string> rushes;
     std::string other;
 
 private:
+    List<std::string> wordsOf(const List<Short>& verdicts) const {
+        List<std::string> found;
+        int first = -1;
+        for (const List<int>& words : parts_) {
+            const auto word = std::find_if(words.begin(), words.end(), [&](int at) {
+                return verdicts[rushes.count() + at] == kYes && (follows_[at].empty() || follows_[at].has(first));
+            });
+            if (word == words.end()) break;
+            if (first < 0) first = *word;
+            found.push_back(words_[*word]);
+        }
+        return found;
+    }
+
     const Rules& rules_;
     Part part_;
     FactSet set_{part_["set"]};  ///< the rushes', and then the words'

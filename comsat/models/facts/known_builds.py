@@ -28,19 +28,20 @@ MAX_KNOWN_BUILDS = 4000
 # Where a start of a known build was, and so which look would have shown it.
 _MAIN, _NATURAL, _AWAY, _OUR_BASE, _UNIT, _RESEARCH = range(6)
 _MAIN_PIXELS, _NATURAL_PIXELS, _OUR_BASE_PIXELS = 640, 1700, 1000
+_MINUTE = 1440
 _LOOKS = "frame", "looked.main", "looked.main_half", "looked.main_most", "looked.natural"
 
 
 class Costs(NamedTuple):
     """In nats, but for the first two."""
 
-    slack: float = 100.0  # frames by which an interval is missed for 1 nat
-    slack_share: float = 0.1  # and this share of its frame
-    late: float = 3.0  # the most for a building that is missing or too late
+    slack: float = 150.0  # frames by which an interval is missed for 1 nat
+    slack_share: float = 0.12  # and this share of its frame
+    late: float = 2.3  # the most for a building that is missing or too late
     early: float = 2.5  # the most for one that is too early, since another may have been seen
     unit: float = 0.6  # times those, for a unit or research
     unseen_any: float = 0.1  # for a building in a main of which any, half and most was looked at since
-    unseen_half: float = 0.8
+    unseen_half: float = 0.6
     unseen_most: float = 0.8
     unseen_natural: float = 0.4
     unseen_expansion: float = 3.0
@@ -48,6 +49,7 @@ class Costs(NamedTuple):
     unseen_unit: float = 0.4
     unseen_long: float = 0.3
     other_matchup: float = 2.0
+    ended: float = 1.4  # for each minute since its game ended, or short games would fit whatever is not seen
 
 
 class KnownBuilds(Struct, dict=True):
@@ -89,7 +91,8 @@ class KnownBuilds(Struct, dict=True):
 
     def scores(self, states: States) -> Array:
         """(states, builds): the log-likelihood of what was scouted."""
-        scores = np.zeros((len(states.vectors), len(self)))
+        since_end = np.maximum(np.minimum(states.frames[:, None], FACT_FRAMES) - self.ends[:, 1], 0)
+        scores = since_end * (-self.costs.ended / _MINUTE)
         _score(states.vectors, *slot_columns(states.layout, self.race), *self.slots, np.array(self.costs), scores)
         return scores
 

@@ -12,16 +12,18 @@ from comsat.models.evidence import Evidence
 from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.network import Network
 from comsat.models.openings.catalogue import Catalogue
+from comsat.models.openings.presumed import PRESUMED_INPUTS, Presumption
 from comsat.models.openings.scouted_order import alignment_scores
 from comsat.models.openings.vocabulary import start_of
 from comsat.storage import Array
 
 LAST_EVIDENCE_FRAME = 12_000  # what is seen later says little of the first six minutes, so a history keeps this state
-BELIEF_INPUTS = 7
+BELIEF_INPUTS = 6 + PRESUMED_INPUTS
 _UNFAMILIAR_SCORE = -5.0  # `other` fits any evidence this well
 _MOST_RUSH_ODDS = 3.0
 _BORROWED_BUILDS = 0.02  # each opening also holds this much of the average build, so that none is ruled out
 _LEAST_RUSH_CHANCE = 0.3  # from which a rush's fact overrules the belief
+_RUSH_LEEWAY = 0.05  # by which the belief may exceed that fact
 
 
 class Belief(NamedTuple):
@@ -40,8 +42,11 @@ class OpeningReader:
         is_said = np.array(said)[:, None] == ids
         starts_so = np.array([start_of(id_) for id_ in said])[:, None] == [start_of(id_) for id_ in ids]
         has_all = np.stack([rules.has_all_named(id_, bounds) for id_ in ids], 1)
-        # For each known build and opening: whether the rules give it that id, and whether it could be labelled so.
-        self.members = np.hstack([is_said, is_said | (starts_so & has_all)]).astype(float)
+        labels = [catalogue.plain_label(table) for table in known.tables]
+        is_label = np.array([id_ if id_ in ids else rules.other for id_ in labels])[:, None] == ids
+        # For each known build and opening: whether that is its label, and whether it could be.
+        self.members = np.hstack([is_label, is_said | (starts_so & has_all)]).astype(float)
+        self.presumption = Presumption(catalogue)
         # The aligner sees order and not place, which is all that sets some rushes apart.
         self._placed = np.array([id_ in rules.placed_rushes for id_ in ids])
         self._other = ids.index(rules.other)
@@ -56,6 +61,7 @@ class OpeningReader:
         builds = np.bincount(catalogue.labels, counted, openings)
         given = scores, counted, catalogue.labels, builds, catalogue.prior, self._placed, self._other, shares
         _weigh(*given, log_odds, item_inputs, unfamiliar)
+        item_inputs[..., -PRESUMED_INPUTS:] = self.presumption.inputs(evidence.states)
         return log_odds, item_inputs, unfamiliar
 
     def believe(
@@ -73,9 +79,13 @@ class OpeningReader:
         for rush in reversed(catalogue.rules.rushes):
             if facts and rush.fact in facts and rush.opening in catalogue.ids:
                 at, chance = catalogue.ids.index(rush.opening), facts[rush.fact]
-                for state in np.flatnonzero(scouted & (chance > np.maximum(chances[:, at], _LEAST_RUSH_CHANCE))):
-                    chances[state] *= (1 - chance[state]) / (1 - chances[state, at])
-                    chances[state, at], unfamiliar[state] = chance[state], False
+                believed = chances[:, at]
+                wanted = np.minimum(np.maximum(believed, chance * (chance > _LEAST_RUSH_CHANCE)), chance + _RUSH_LEEWAY)
+                for state in np.flatnonzero(scouted & (wanted != believed)):
+                    unfamiliar[state] &= wanted[state] < believed[state]
+                    chances[state, at] = 0
+                    chances[state] *= (1 - wanted[state]) / chances[state].sum()
+                    chances[state, at] = wanted[state]
         return Belief(chances, unfamiliar)
 
 
@@ -118,5 +128,4 @@ def _weigh(
             item_inputs[state, at, 2] = log(prior[at]) / 3
             item_inputs[state, at, 3] = log(fit + 1e-4) / 5
             item_inputs[state, at, 4] = log(shares[state, at] + 0.003) / 3
-            item_inputs[state, at, 5] = shares[state, at]
-            item_inputs[state, at, 6] = log(shares[state, len(prior) + at] + 0.003) / 3
+            item_inputs[state, at, 5] = log(shares[state, len(prior) + at] + 0.003) / 3

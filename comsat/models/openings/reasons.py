@@ -33,7 +33,11 @@ def clue_labels(race: Race) -> dict[str, str]:
 def built_nothing(states: States, race: Race) -> bool:
     """Whether most of their main was searched, late enough for any build to show, and held only the first depot."""
     searched = states.column("looked.main_most").item() >= _IDLE_FRAMES
-    return searched and 0 < states.column("seen_building_value").item() <= UNITS[DEPOTS[race]].value
+    return (
+        searched
+        and not states.column("killed_buildings").item()
+        and 0 < states.column("seen_building_value").item() <= UNITS[DEPOTS[race]].value
+    )
 
 
 def reason_for(states: States, race: Race, rush: str | None, unfamiliar: bool) -> str:

@@ -83,18 +83,27 @@ class OpeningRules(Struct, dict=True):
         return rush.opening if rush else self.usual_id(bounds)
 
     def usual_id(self, bounds: Array) -> str:
+        texts = self.words(bounds)
+        return self.race[0] + "".join(texts) if len(texts) == len(self.parts) else self.other
+
+    def words(self, bounds: Array) -> list[str]:
+        """One from each part, up to the first part that has none that is true."""
         verdicts, texts = self.facts.verdicts(bounds).tolist(), list[str]()
         for part in self._numbered:
             true = (word for at, word in part if verdicts[at] == YES and (not word.after or texts[0] in word.after))
             if (word := next(true, None)) is None:
-                return self.other
+                break
             texts.append(word.text)
-        return self.race[0] + "".join(texts)
+        return texts
+
+    def named_events(self, opening: str) -> Array:
+        """The buildings that an id names, as indices of the rules' events. A rush and `other` name none."""
+        return np.array(self.named.get(opening, []), np.int64)
 
     def has_all_named(self, opening: str, bounds: Array) -> Any:
-        """Whether a build, or each of several, has every building that an id names. False for a rush."""
-        events = self.named.get(opening)
-        return (bounds[..., events or [0], HIGH] < NEVER).all(-1) & (events is not None)
+        """Whether a build, or each of several, has every building that an id names. False if that names none."""
+        events = self.named_events(opening)
+        return (bounds[..., events, HIGH] < NEVER).all(-1) & (len(events) > 0)
 
     @cached_property
     def _facts(self) -> list[Fact]:
