@@ -33,7 +33,8 @@ def unpack(packed: bytes) -> GameExamples:
 class ExampleCache:
     """A file is known by its place, size and time of change. Other versions' caches go after a day without use."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_skill: bool = False) -> None:
+        self._with_skill = with_skill
         self._folder = cache_folder() / _code_digest() / "examples"
         with suppress(OSError):
             os.utime(self._folder.parent)
@@ -47,7 +48,7 @@ class ExampleCache:
                 raise ComsatError(source.problem)
             path = Path(source.path).resolve()
             status = path.stat()
-        place = repr((str(path), source.member and source.member.header_offset))
+        place = repr((str(path), source.member and source.member.header_offset, self._with_skill))
         return f"{hashlib.sha256(place.encode()).hexdigest()[:32]} {status.st_size} {status.st_mtime_ns}"
 
     def get(self, key: str) -> GameExamples | None:

@@ -45,7 +45,7 @@ def load_corpus(
     corpus = Corpus()
     games: dict[str, GameExamples] = {}
     with_state: list[str] = []
-    for game in _extracted(sources, corpus, jobs):
+    for game in _extracted(sources, corpus, jobs, whole_builds):
         on_file()
         if game == MODEL:
             corpus.skipped[MODEL] += 1
@@ -60,6 +60,7 @@ def load_corpus(
             if len(with_state) > most_with_state:
                 dropped = games[heapq.heappop(with_state)]
                 dropped.vectors, dropped.arrivals, dropped.skill = {}, {}, None
+                dropped.seen_starts, dropped.pressure = {}, {}
                 games[dropped.digest] = dropped if whole_builds else _opening_only(dropped)
     corpus.games = sorted(_distinct(list(games.values())), key=lambda game: game.digest)
     corpus.skipped += Counter({DUPLICATE: len(games) - len(corpus.games)})
@@ -74,9 +75,9 @@ def weigh_by_date(games: Sequence[GameExamples], half_life_days: float) -> None:
         game.weight = max(0.5 ** ((days[-1] - day) / half_life_days), 1e-6)
 
 
-def _extracted(sources: Sequence[Source], corpus: Corpus, jobs: int) -> Iterator[GameExamples | str]:
+def _extracted(sources: Sequence[Source], corpus: Corpus, jobs: int, with_skill: bool) -> Iterator[GameExamples | str]:
     """Each source's game, or what is wrong with it. Each is cached as it is done, so an interruption loses none."""
-    cache, missing = ExampleCache(), []
+    cache, missing = ExampleCache(with_skill), []
     for source in sources:
         try:
             key = cache.key_of(source)
@@ -90,7 +91,7 @@ def _extracted(sources: Sequence[Source], corpus: Corpus, jobs: int) -> Iterator
     corpus.newly_read = len(missing)
     parallel = joblib.Parallel(jobs if len(missing) >= _FEWEST_FOR_WORKERS else 1, return_as="generator_unordered")
     for key, result in parallel(
-        joblib.delayed(_extract_file)(key, source.name, _read(source)) for key, source in missing
+        joblib.delayed(_extract_file)(key, source.name, _read(source), with_skill) for key, source in missing
     ):
         if isinstance(result, bytes):
             cache.put(key, result)
@@ -105,9 +106,9 @@ def _read(source: Source) -> bytes | str:
         return str(error)
 
 
-def _extract_file(key: str, name: str, content: bytes | str) -> tuple[str, bytes | str]:
+def _extract_file(key: str, name: str, content: bytes | str, with_skill: bool) -> tuple[str, bytes | str]:
     try:
-        return key, content if isinstance(content, str) else pack(extract_examples(content))
+        return key, content if isinstance(content, str) else pack(extract_examples(content, with_skill))
     except (ComsatError, MemoryError) as error:
         # The shell's "*.npz", or a zip of a folder, takes in the model that the last run wrote.
         is_model = isinstance(content, bytes) and is_archive_of("model", io.BytesIO(content))

@@ -74,10 +74,11 @@ class GameExamples:
         return join_views(self.states(player), self.states(1 - player), self.skill * (1 - 2 * player))
 
 
-def extract_examples(content: bytes) -> GameExamples:
+def extract_examples(content: bytes, with_skill: bool = False) -> GameExamples:
+    """Battle skill takes the simulator, and only Erickson's model reads it. Without it, those features are 0."""
     parsed, digest = parse_game(content), hashlib.sha256(content).hexdigest()
     if isinstance(parsed, Recording):
-        return examples_of_recording(parsed, digest)
+        return examples_of_recording(parsed, digest, with_skill)
     if not isinstance(parsed, Dump):
         return GameExamples(parsed, digest)
     game = GameExamples(
@@ -90,7 +91,7 @@ def extract_examples(content: bytes) -> GameExamples:
     return game
 
 
-def examples_of_recording(recording: Recording, digest: str) -> GameExamples:
+def examples_of_recording(recording: Recording, digest: str, with_skill: bool = True) -> GameExamples:
     header = recording.header
     game = GameExamples(summarise(recording), digest)
     if any(player.race == "Unknown" for player in header.players):
@@ -114,12 +115,16 @@ def examples_of_recording(recording: Recording, digest: str) -> GameExamples:
         game.arrivals[player] = arrivals_of(recording.rows, player, observer.race)
     if header.view is None:
         game.pressure = {player: pressure_on(recording, player) for player in (0, 1)}
-        skill, values = BattleSkill(0), []
-        for chunk in chunks:
-            skill.update(*chunk)
-            values.append(skill.number_values())
-        game.skill = np.array(values, np.float32)
+        game.skill = _skill(chunks) if with_skill else np.zeros((len(chunks), len(BattleSkill.numbers)), np.float32)
     return game
+
+
+def _skill(chunks: list[tuple[int, Rows]]) -> Array:
+    skill, values = BattleSkill(0), []
+    for chunk in chunks:
+        skill.update(*chunk)
+        values.append(skill.number_values())
+    return np.array(values, np.float32)
 
 
 def _armies(rows: Rows, last_frame: int, player: int, race: Race) -> Array:

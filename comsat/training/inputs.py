@@ -47,6 +47,9 @@ def attack_state_inputs() -> Inputs:
     items += [Input("log", name, 300) for name in ("army_value", "seen_army_value", "fresh_army_value")]
     for name in "last_attack", "last_raid", "looked.main", "looked.natural":
         items += [Input("recent", name, frames) for frames in (720, 3000)]
+    # A few seconds in the first building tell a rush from a usual build.
+    for name in "Zerg_Spawning_Pool", "Zerg_Zergling", "Protoss_Gateway.2", "Terran_Barracks", "Terran_Barracks.2":
+        items += [Input("early", f"started_by.{name}", 1200), Input("recent", f"started_by.{name}", 2400)]
     for race in RACES:
         items += [Input("early", f"started_by.{name}", 6000) for name in dated_names(race)]
         items += [Input("log", f"{block}.{name}", 2) for block in ("seen", "count") for name in type_names(race)]
