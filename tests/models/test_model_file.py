@@ -20,6 +20,13 @@ def test_a_saved_model_advises_the_same(model, sample, tmp_path):
     [
         (lambda header, _: header.update(version=99), "version 99.*upgrade"),
         (lambda header, _: header["sides"].pop("PvT"), "Protoss is missing"),
+        (lambda header, _: header["fog_win"]["inputs"]["items"][0].__setitem__(1, "mana"), "unknown feature 'mana'"),
+        (lambda header, _: header["facts"].update(proxy="a gatway"), "'gatway' is no unit"),
+        (lambda header, _: header["facts"].pop("proxy"), "a fact is not declared"),
+        (
+            lambda header, _: header["hidden"]["Zerg"]["threats"]["targets"]["names"].append("Wings"),
+            "threat is unknown",
+        ),
         (lambda header, _: header["hidden"]["Zerg"]["inputs"]["items"].pop(), "wrong inputs"),
         (lambda header, _: header["fog_win"].update(knots=header["full_win"]["knots"]), "name is wrong"),
         (lambda header, arrays: arrays[header["sides"]["PvT"]["catalogue"]["labels"]].fill(99), "indices outside"),
