@@ -13,11 +13,12 @@ import joblib
 from benchmarks import advice, combat, decks, erickson, features, growing, replays_accuracy, tournament, weber
 from benchmarks.pages import markdown, publish, run, table
 from benchmarks.recognisers import Recognisers
+from comsat.game.facts.files import bundled_facts
 from comsat.models.model import BUNDLED_MODEL, load_model
 from comsat.replays.sources import find_sources
 from comsat.training.corpus import load_corpus
 from comsat.training.evaluation.attack import score_attack
-from comsat.training.evaluation.facts import score_facts
+from comsat.training.evaluation.facts import CORE_FACTS, score_facts
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.openings import score_openings
 from comsat.training.evaluation.run import SCORERS, evaluate, fit_fold, score_fold, split, without_player
@@ -194,6 +195,14 @@ def opening_labels(data: Path) -> str:
     return markdown(["label from", "builds", "share"], rows)
 
 
+def fact_table(_: Path) -> str:
+    rows = (
+        [f"`{fact.name}`", "".join(race[0] for race in fact.races), fact.text, "core" * (fact.name in CORE_FACTS)]
+        for fact in bundled_facts()
+    )
+    return markdown(["Fact", "Races", "True if", ""], rows)
+
+
 def whole_games(data: Path) -> list[GameExamples]:
     return games_in(data / "recordings", whole_builds=True)
 
@@ -217,6 +226,7 @@ PARTS = {
     "erickson": table(PAPERS, "state evaluation", lambda data: erickson.state_tables(whole_games(data))),
     "decks": table(PAPERS, "decks", decks.decks),
     "weber": table(PAPERS, "weber", weber.weber),
+    "facts": table("docs/facts.md", "facts", fact_table),
     "features": table("docs/features.md", "features", lambda _: features.features()),
 }
 

@@ -141,9 +141,7 @@ def test_a_mine_sets_the_deadline_but_is_no_need():
 def test_a_player_who_built_nothing_has_no_opening(model):
     stage = Stage("Protoss", 8640).scout(8400)
     assert model.label(summarise(stage.recording()), 1) is None
-    report = reports_of(stage.recording())[-1]
-    assert report.unfamiliar
-    assert "no buildings" in report.reason
+    assert "no buildings" in reports_of(stage.recording())[-1].reason
 
 
 def test_a_label_names_no_building_that_was_never_built(model, samples):

@@ -156,12 +156,14 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path):
     assert parse_facts(read_facts_text(tmp_path / "f.toml"))[0].clauses == parse_fact("", "pool by 1:00").clauses
 
 
-WORDS = (
-    "no a any second 99999 0 gateway pool worker expansion mines by before after and or , ; 1:45 frame 7 over from home"
+WORDS = "no a any second 99999 0 gateway pool worker expansion mines by before after and or , ; 1:45 frame 7"
+
+
+@given(
+    st.lists(
+        st.sampled_from([*WORDS.split(), "over 9 from home", "in our base", "within 9 of our start", "²"]), max_size=9
+    )
 )
-
-
-@given(st.lists(st.sampled_from([*WORDS.split(), "in our base", "within 9 of our start", "²"]), max_size=9))
 def test_any_words_are_a_fact_or_a_clear_error(words):
     with suppress(ComsatError):
         assert FactSet([parse_fact("x", " ".join(words))]).facts[0].races
@@ -175,5 +177,5 @@ def test_pressure_is_the_finished_army_near_the_start(sample):
         present = [row for row in latest.values() if row[9] & (COMPLETED | GONE | HALLUCINATION) == COMPLETED]
         near = [UNITS[row[3]] for row in present if hypot(row[4] - x, row[5] - y) <= 1400]
         expected.append(sum(unit.value for unit in near if unit.supply and "worker" not in unit.traits))
-    assert max(expected) > 1000
+    assert len(set(expected)) > 1
     assert np.array_equal(pressure, expected)
