@@ -15,7 +15,7 @@ from comsat.training.inputs import attack_state_inputs
 from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples, every_nth_report
 
-SCHEDULE = Schedule(hidden=48, steps=1500, rate=0.01, dropout=0.3, state_decay=1, item_decay=3, decay=0.3)
+SCHEDULE = Schedule(hidden=48, steps=1500, rate=0.01, dropout=0.3, state_decay=0.8, item_decay=2.5, decay=0.3)
 EARLY_FRAMES = 14_400  # the attacks that decide games between bots
 _LAST_FRAME = 36_000
 _HEAD_WEIGHTS = np.array([0.5, 1, 2, 1, 0.5, 0.3, 1, 1, 0.3], np.float32)
@@ -72,9 +72,11 @@ def _targets(seat: PlayerExamples, states: States, reports: Array) -> tuple[Arra
     left = len(attacks.multiple) - 1 - reports[:, None]
     known = (left >= WAITS) | (seat.game.winner is not None)
     weights = (
-        np.column_stack([known, *[known[:, MINUTE]] * len(MULTIPLES), np.minimum(minute / wait, 1)]) * _HEAD_WEIGHTS
+        np.column_stack([known, *[known[:, MINUTE]] * len(MULTIPLES), np.minimum(minute / wait, 1) ** 3])
+        * _HEAD_WEIGHTS
     )
-    # The forecast matters most before an attack, so the reports during one weigh less.
-    during = np.where(states.column("intruders") >= threshold, 0.5, 0.15)
+    # The forecast matters most early and before an attack, so the other reports weigh less.
+    during = np.where(states.column("intruders") >= threshold, 0.3, 0.05)
     weights *= np.where(attacks.multiple[reports] >= 1, during, 1)[:, None]
+    weights[states.frames > EARLY_FRAMES] *= 0.3
     return targets.astype(np.float32), weights.astype(np.float32)
