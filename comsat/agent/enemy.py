@@ -120,7 +120,7 @@ class RaceMixture:
         """The units and the research, each likeliest first."""
         rows: list[tuple[float, int | None, int | None, str, bool]] = []
         for estimate in self.estimates:
-            curves, targets = estimate.curves * self._share, estimate.targets
+            curves, targets = estimate.curves * self._share if self._share < 1 else estimate.curves, estimate.targets
             is_unit = [at < len(targets.units) for at in range(len(curves))]
             rows += zip(
                 self._soon(curves),
@@ -146,7 +146,7 @@ class RaceMixture:
 
     def dangers(self) -> tuple[Deadlines, Needs]:
         each = [danger_curves(estimate.curves, estimate.targets.danger_table) for estimate in self.estimates]
-        curves = sum(each[1:], each[0]) * self._share
+        curves = sum(each[1:], each[0]) * self._share if self._share < 1 else each[0]
         detection, anti_air = _frames(curves[:2], EARLIEST)
         cloaked, flying = (
             Need(probability=soon, likely_frame=likely)
@@ -193,7 +193,7 @@ def mixed_facts(names: Sequence[str], estimators: Sequence[EnemyEstimator]) -> d
     for estimator in estimators:
         for name, chance in estimator.opening.facts.items():
             facts[name] += chance / len(estimators)
-    return {name: round(chance, 4) for name, chance in facts.items()}
+    return dict(zip(facts, np.fromiter(facts.values(), float).round(4).tolist(), strict=True))
 
 
 def _frames(curves: Array, level: float) -> list[int | None]:

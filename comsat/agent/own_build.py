@@ -22,6 +22,7 @@ class OwnBuild:
         self._rules, self._home = rules, home
         self._telling = np.isin(np.arange(TYPE_IDS), alphabet_of(rules.race).types)
         self._started: set[tuple[int, int]] = set()
+        self._reached: dict[str, tuple[tuple[object, ...], bool]] = {}  # what was last asked of each, and the answer
 
     def update(self, units: Array) -> None:
         """Take in one's own rows."""
@@ -48,4 +49,6 @@ class OwnBuild:
                 built.remove(type_)
             else:
                 rest.append(Step(max(at, frame + len(rest) + 1), type_))
-        return bool(opening.example) and self._rules.describe(self.steps + rest) == opening.id
+        if (asked := (len(self.steps), *rest)) != self._reached.get(opening.id, ((), False))[0]:
+            self._reached[opening.id] = asked, self._rules.describe(self.steps + rest) == opening.id
+        return bool(opening.example) and self._reached[opening.id][1]

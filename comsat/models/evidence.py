@@ -1,6 +1,7 @@
 """All that the models of one enemy race read of some states."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from comsat.arrays import softmax
 from comsat.features.states import States
@@ -11,13 +12,14 @@ from comsat.storage import Array
 _TEMPERATURE = 1.5
 
 
-class Evidence(NamedTuple):
+@dataclass
+class Evidence:
     states: States
     inputs: Array  # of the networks
     known: KnownBuilds
     scores: Array  # (states, known builds): the log of each one's prior times its likelihood
 
-    @property
+    @cached_property
     def weights(self) -> Array:
         """The posterior over the known builds, a little flattened, since the cues of one build are not independent."""
         return softmax(self.scores / _TEMPERATURE)

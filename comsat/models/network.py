@@ -3,20 +3,20 @@
 Games are few, so the items share one hidden layer: what is learned of one unit's tech carries over to the others.
 """
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from msgspec import Struct
 
 from comsat.arrays import Stored, require, require_array
-from comsat.kernels import kernel
+from comsat.kernels import clip, kernel
 from comsat.storage import Array
 
 # In standard deviations, so that a game unlike any in training cannot push an output without bound.
 CLIP = 5
 
 
-class Network(Struct):
+class Network(Struct, dict=True):
     """Inputs are S numbers of the state, and F for each of U items. There are H hidden units and K outputs."""
 
     state_mean: Stored  # S
@@ -63,9 +63,8 @@ class Network(Struct):
             raise ValueError("the inputs do not fit the network")
         items, hidden = self.item_hidden.shape
         outputs = np.zeros((len(states), items, self.input_out.shape[1]), np.float32)
-        standard = (states - self.state_mean) * self.state_scale
-        np.minimum(np.maximum(standard, -CLIP, out=standard), CLIP, out=standard)
-        shared, own = standard @ self.state_hidden, standard @ self.state_item
+        shared = np.empty((len(states), hidden + items), np.float32)
+        _read_states(states, self.state_mean, self.state_scale, *self._first_layer, shared)
         weights = (
             self.input_hidden,
             self.item_hidden,
@@ -74,8 +73,30 @@ class Network(Struct):
             self.input_item,
             self.input_out,
         )
-        _score_items(item_inputs, shared, own, *weights, np.empty(hidden, np.float32), outputs)
+        _score_items(item_inputs, shared, *weights, np.empty(hidden, np.float32), outputs)
         return outputs
+
+    @cached_property
+    def _first_layer(self) -> tuple[Array, Array, Array]:
+        """What an input of 0 is as a standard score; the state's weights, side by side; and their sums at those."""
+        zero = (-self.state_mean * self.state_scale).clip(-CLIP, CLIP)
+        weights = np.hstack([self.state_hidden, self.state_item])
+        return zero, weights, (zero.astype(float) @ weights).astype(np.float32)
+
+
+@partial(kernel, fastmath={"reassoc", "contract"})
+def _read_states(
+    states: Array, mean: Array, scale: Array, zero: Array, weights: Array, rest: Array, sums: Array
+) -> None:
+    """Most inputs are 0, so most of the weights need not be fetched from memory."""
+    for state in range(len(states)):
+        for unit in range(len(rest)):
+            sums[state, unit] = rest[unit]
+        for at in range(len(mean)):
+            if states[state, at] != 0:
+                change = np.float32(clip((states[state, at] - mean[at]) * scale[at], -CLIP, CLIP) - zero[at])
+                for unit in range(len(rest)):
+                    sums[state, unit] += change * weights[at, unit]
 
 
 # These are many small products, which take less time than numpy's calls would.
@@ -83,7 +104,6 @@ class Network(Struct):
 def _score_items(
     item_inputs: Array,
     shared: Array,
-    own: Array,
     input_hidden: Array,
     item_hidden: Array,
     hidden_out: Array,
@@ -95,7 +115,7 @@ def _score_items(
 ) -> None:
     for state in range(len(outputs)):
         for item in range(len(item_hidden)):
-            common = own[state, item]
+            common = shared[state, len(hidden) + item]
             for unit in range(len(hidden)):
                 hidden[unit] = shared[state, unit] + item_hidden[item, unit]
             for at in range(len(input_out)):

@@ -1,6 +1,7 @@
 """How many of each unit the enemy has now."""
 
 from functools import cache
+from math import inf, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from comsat.features.states import States
 from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.rules import RACES, Race, type_ids
 from comsat.game.tech import army_types, mobile_types, tech_tree
+from comsat.kernels import clip, kernel
 from comsat.models.base_rates import look_up
 from comsat.models.network import Network
 from comsat.models.threats.readiness import READINESS_INPUTS, readiness
@@ -86,21 +88,55 @@ class ArmyModel(Struct):
 def army_inputs(states: States, race: Race, base: Array, typical: Array) -> tuple[KnownCounts, Array]:
     unit_index = unit_index_of(race)
     item_inputs = readiness(states, race, unit_index.nodes, ARMY_INPUTS - READINESS_INPUTS)
-    counts = np.zeros((*item_inputs.shape[:2], ARMY_INPUTS - READINESS_INPUTS), np.float32)
-    counts[..., :4] = states.vectors[:, _count_columns(states.layout, race)]
-    seen, floor, _, killed, hidden, suggested, beyond, met = counts.transpose(2, 0, 1)
-    hidden[:] = look_up(base, states) * (states.frames[:, None] >= unit_index.soonest)
-    suggested[:, unit_index.army] = typical
-    beyond[:], met[:] = np.maximum(suggested - seen, 0), seen + killed > 0
-    item_inputs[..., READINESS_INPUTS:] = np.log1p(counts) / 2
-    return KnownCounts(floor, seen - floor, hidden), item_inputs
+    known, columns = np.empty((3, *item_inputs.shape[:2]), np.float32), _count_columns(states.layout, race)
+    _add_counts(
+        states.vectors,
+        columns,
+        look_up(base, states),
+        typical,
+        unit_index.in_army,
+        unit_index.soonest,
+        item_inputs,
+        known,
+    )
+    return KnownCounts(*known), item_inputs
+
+
+@kernel
+def _add_counts(
+    vectors: Array,
+    columns: Array,
+    usual: Array,
+    typical: Array,
+    in_army: Array,
+    soonest: Array,
+    inputs: Array,
+    known: Array,
+) -> None:
+    for state in range(len(vectors)):
+        for unit in range(len(columns)):
+            seen, floor, in_sight = (
+                vectors[state, columns[unit, 0]],
+                vectors[state, columns[unit, 1]],
+                vectors[state, columns[unit, 2]],
+            )
+            killed, now = vectors[state, columns[unit, 3]], vectors[state, columns[unit, 4]]
+            hidden = usual[state, unit] * (now >= soonest[unit])
+            suggested = typical[state, in_army[unit]] if in_army[unit] >= 0 else np.float32(0)
+            known[0, state, unit], known[1, state, unit], known[2, state, unit] = floor, seen - floor, hidden
+            beyond, met = np.float32(clip(suggested - seen, 0, inf)), np.float32(seen + killed > 0)
+            counts = seen, floor, in_sight, killed, hidden, suggested, beyond, met
+            for at in range(len(counts)):
+                inputs[state, unit, READINESS_INPUTS + at] = log1p(counts[at]) / 2
 
 
 @cache
 def _count_columns(layout: Layout, race: Race) -> Array:
-    """For each type: those seen, known to be alive, in sight, and killed."""
+    """For each type: those seen, known to be alive, in sight, and killed; and the frame."""
     index = unit_index_of(race)
     seen, fresh, in_sight, killed = (
         index.columns + layout.blocks[name].start for name in ("seen", "fresh", "in_sight", "killed")
     )
-    return np.stack([seen, np.where(index.morphs, in_sight, fresh), in_sight, killed], 1)
+    return np.stack(
+        [seen, np.where(index.morphs, in_sight, fresh), in_sight, killed, np.full_like(seen, layout.at["frame"])], 1
+    )

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from math import log, tanh
 
 import numpy as np
 from msgspec import Struct
 
-from comsat.arrays import logit, sigmoid
+from comsat.arrays import sigmoid
 from comsat.game.facts.declaration import FACT_FRAMES, Fact
 from comsat.game.facts.verdicts import HIGH, LOW, NEVER, OPEN, YES, FactSet
 from comsat.game.rules import Race
+from comsat.kernels import clip, kernel
 from comsat.models.evidence import Evidence
 from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.facts.votes import Scouted, scouted, vote
@@ -63,26 +65,12 @@ class RaceFacts:
     def voted(self, evidence: Evidence, seen: Scouted) -> tuple[Array, Array]:
         """The known builds' log-odds (states, facts), and the network's inputs for each."""
         votes = vote(self.set, self.bounds, evidence.scores, seen.bounds)
-        total = votes.sum(-1) + _PRIOR_VOTES
-        shares = ((votes[..., 1] + _PRIOR_VOTES * self.rates[:, None]) / total).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
-        log_odds = logit(shares)
-        events, deadlines, signs = self.subjects
-        low, high = seen.bounds[:, events, LOW], seen.bounds[:, events, HIGH]
-        if_seen, if_unseen = signs * (high < NEVER), signs * (high == NEVER)
-        states, sharp = evidence.states, log_odds[..., 0] / 3
-        looks = states.vectors[:, [states.layout.at[name] for name in _LOOKS]]
-
-        out = np.empty((*low.shape, FACT_INPUTS), np.float32)
-        out[..., 0:2], out[..., 2:4], out[..., 4] = log_odds / 3, shares, logit(self.rates) / 3
-        out[..., 5], out[..., 6], out[..., 7] = seen.presumed == YES, seen.presumed == OPEN, if_seen
-        out[..., 8] = if_seen * np.tanh((deadlines - high) / 1000)
-        out[..., 9] = if_seen * np.tanh((deadlines - low) / 1000)
-        out[..., 10] = if_unseen * np.tanh((states.frames[:, None] - deadlines) / 2000)
-        out[..., 11:15] = if_unseen[..., None] * np.minimum(looks[:, None] / deadlines[:, None], 1.2)
-        # How many builds had a say, and how well the best one fits.
-        out[..., 15] = np.log(total[..., 0]) / 3 * sharp
-        out[..., 16] = np.tanh(evidence.scores.max(1, keepdims=True) / 8) * sharp
-        return (log_odds[..., 0] + log_odds[..., 1]) / 2, out
+        states = evidence.states
+        log_odds, item_inputs = np.empty(votes.shape[:2]), np.empty((*votes.shape[:2], FACT_INPUTS), np.float32)
+        times = states.vectors.take([states.layout.at[name] for name in (*_LOOKS, "frame")], 1)
+        fits = evidence.scores.max(1)
+        _describe(votes, self.rates, *self.subjects, seen.bounds, seen.presumed, times, fits, log_odds, item_inputs)
+        return log_odds, item_inputs
 
     def prior(self, own: Race) -> Array:
         """Each fact's rate against that race."""
@@ -98,3 +86,40 @@ class RaceFacts:
             np.array([clause.by if clause.by <= FACT_FRAMES else _USUAL_DEADLINE for clause in firsts], float),
             np.array([1.0 - 2 * clause.negated for clause in firsts]),
         )
+
+
+@kernel
+def _describe(
+    votes: Array,
+    rates: Array,
+    events: Array,
+    deadlines: Array,
+    signs: Array,
+    bounds: Array,
+    presumed: Array,
+    times: Array,
+    fits: Array,
+    log_odds: Array,
+    item_inputs: Array,
+) -> None:
+    """`times` has each state's looks, and then its frame. `fits` has the score of its best known build."""
+    for state in range(len(votes)):
+        for fact in range(len(rates)):
+            out, deadline = item_inputs[state, fact], deadlines[fact]
+            log_odds[state, fact] = 0
+            for heat in (1, 0):
+                total = votes[state, fact, heat, 0] + votes[state, fact, heat, 1] + _PRIOR_VOTES
+                share = (votes[state, fact, heat, 1] + _PRIOR_VOTES * rates[fact]) / total
+                share = clip(share, LEAST_CHANCE, 1 - LEAST_CHANCE)
+                log_odds[state, fact] += log(share / (1 - share)) / 2
+                out[heat], out[2 + heat] = log(share / (1 - share)) / 3, share
+            low, high = bounds[state, events[fact], LOW], bounds[state, events[fact], HIGH]
+            if_seen, if_unseen = signs[fact] * (high < NEVER), signs[fact] * (high == NEVER)
+            out[4] = log(rates[fact] / (1 - rates[fact])) / 3
+            out[5], out[6], out[7] = presumed[state, fact] == YES, presumed[state, fact] == OPEN, if_seen
+            out[8], out[9] = if_seen * tanh((deadline - high) / 1000), if_seen * tanh((deadline - low) / 1000)
+            out[10] = if_unseen * tanh((times[state, -1] - deadline) / 2000)
+            for look in range(times.shape[1] - 1):
+                out[11 + look] = if_unseen * clip(times[state, look] / deadline, 0, 1.2)
+            # How many builds had a say, and how well the best one fits.
+            out[15], out[16] = log(total) / 3 * out[0], tanh(fits[state] / 8) * out[0]

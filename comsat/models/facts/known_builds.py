@@ -96,14 +96,14 @@ class KnownBuilds(Struct, dict=True):
         _score(states.vectors, *slot_columns(states.layout, self.race), *self.slots, np.array(self.costs), scores)
         return scores
 
-    def finished_shares(self, names: Sequence[str], weights: Array, frames: Array) -> Array:
-        """(states, names): the weight of the builds that have finished each by the state's one of `frames`."""
+    def finishes(self, names: Sequence[str]) -> Array:
+        """(names, builds): the frame at which each build finished its first of each, or infinity."""
         key = tuple(names)
         if key not in self._finishes:
             slots = [list(slot_events(self.race)).index(name) for name in names]
             started = self.slots[0][slots]
             self._finishes[key] = np.where(started > 0, started + self.slots[2][slots, 1:2], np.inf).astype(np.float32)
-        return np.stack([(self._finishes[key] <= frame) @ each for each, frame in zip(weights, frames, strict=True)])
+        return self._finishes[key]
 
     @cached_property
     def _finishes(self) -> dict[tuple[str, ...], Array]:

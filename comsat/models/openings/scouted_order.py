@@ -39,19 +39,33 @@ def _columns(layout: Layout, race: Race) -> tuple[Array, ...]:
 
 def alignment_scores(states: States, race: Race, known: Sequences) -> Array:
     """(states, known builds). Buildings are not seen in the order made, so both sides go by type, then time."""
-    types, scores = alphabet_of(race).types, np.empty((len(states.vectors), len(known)))
-    kinds, afters, bys, looks = _columns(states.layout, race)
-    for at, vector in enumerate(states.vectors):
-        seen = (vector[bys] > 0) & (vector[afters] < OPENING_FRAMES)
-        low, high = (np.interp(vector[columns[seen]], _BOUNDS, _PLACES)[:, None] for columns in (afters, bys))
-        profile = np.full((len(low), len(types), BUCKETS), _WRONG_TYPE)
-        profile[np.arange(len(low)), kinds[seen]] = -np.maximum(np.maximum(low - _PLACES[1:], _PLACES[:-1] - high), 0)
-        # What may have been started after the opening's end need not be in a known one.
-        gaps = np.minimum(BUCKETS - high[:, 0], _CLUE_GAP)
-        since = vector[looks, None] > _MIDDLES
-        skips = np.empty((len(types), BUCKETS))
-        skips[:] = _MAIN_COSTS @ since[:3]
-        if vector[looks[-1]] == 0:
-            skips[types.index(DEPOTS[race])] = _NATURAL_COST * since[-2]
-        scores[at] = prefix_scores(profile.reshape(-1, skips.size), gaps, skips.ravel(), known.by_letter, known.starts)
+    _, afters, bys, looks = _columns(states.layout, race)
+    times = states.vectors.take(np.concatenate([afters, bys]), 1)
+    looked = _MIDDLES.searchsorted(states.vectors.take(looks, 1))
+    looked[:, -1] = states.vectors[:, looks[-1]] > 0
+    scores = np.empty((len(times), len(known)))
+    for at in range(len(times)):
+        # Most reports bring nothing new.
+        key = times[at].tobytes() + looked[at].tobytes()
+        if (found := known.last_scores.get(key)) is None:
+            found = _align(states.vectors[at], states.layout, race, known)
+            known.last_scores.clear()
+            known.last_scores[key] = found
+        scores[at] = found
     return scores
+
+
+def _align(vector: Array, layout: Layout, race: Race, known: Sequences) -> Array:
+    types, (kinds, afters, bys, looks) = alphabet_of(race).types, _columns(layout, race)
+    seen = (vector[bys] > 0) & (vector[afters] < OPENING_FRAMES)
+    low, high = (np.interp(vector[columns[seen]], _BOUNDS, _PLACES)[:, None] for columns in (afters, bys))
+    profile = np.full((len(low), len(types), BUCKETS), _WRONG_TYPE)
+    profile[np.arange(len(low)), kinds[seen]] = -np.maximum(np.maximum(low - _PLACES[1:], _PLACES[:-1] - high), 0)
+    # What may have been started after the opening's end need not be in a known one.
+    gaps = np.minimum(BUCKETS - high[:, 0], _CLUE_GAP)
+    since = vector[looks, None] > _MIDDLES
+    skips = np.empty((len(types), BUCKETS))
+    skips[:] = _MAIN_COSTS @ since[:3]
+    if vector[looks[-1]] == 0:
+        skips[types.index(DEPOTS[race])] = _NATURAL_COST * since[-2]
+    return prefix_scores(profile.reshape(-1, skips.size), gaps, skips.ravel(), known.by_letter, known.starts)

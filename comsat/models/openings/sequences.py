@@ -28,6 +28,11 @@ class Sequences(Struct, dict=True):
         """`letters`, with each sequence sorted."""
         return self.letters[np.lexsort((self.letters, np.repeat(np.arange(len(self)), np.diff(self.starts))))]
 
+    @cached_property
+    def last_scores(self) -> dict[bytes, Array]:
+        """Of the query that was last aligned against these."""
+        return {}
+
     def split(self) -> list[Array]:
         return np.split(self.letters, self.starts[1:-1])
 

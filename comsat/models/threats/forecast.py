@@ -1,6 +1,8 @@
 """The fitted forecast of one enemy race's threats."""
 
 from collections.abc import Iterator
+from functools import partial
+from math import exp, log
 
 import numpy as np
 from msgspec import Struct
@@ -8,6 +10,7 @@ from msgspec import Struct
 from comsat.arrays import Stored, require, require_array, sigmoid
 from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.rules import RACES
+from comsat.kernels import kernel
 from comsat.models.base_rates import look_up
 from comsat.models.evidence import Evidence
 from comsat.models.network import Network
@@ -67,14 +70,34 @@ class ThreatModel(Struct):
 def threat_inputs(evidence: Evidence, targets: Targets, base: Array) -> Array:
     states = evidence.states
     item_inputs = readiness(states, targets.race, targets.nodes, THREAT_INPUTS - READINESS_INPUTS)
-    none_yet = np.cumprod(1 / (1 + np.exp(base)), 2)[..., _TOLD_SPANS]
-    item_inputs[..., READINESS_INPUTS : -len(_VOTED_FRAMES)] = np.log((1.01 - none_yet) / (none_yet + 0.01)) / 3
-    if (early := states.frames <= FACT_FRAMES - HORIZON).any():
-        weights = evidence.weights[early].astype(np.float32)
-        for at, ahead in enumerate(_VOTED_FRAMES, THREAT_INPUTS - len(_VOTED_FRAMES)):
-            share = evidence.known.finished_shares(targets.names, weights, states.frames[early] + ahead)
-            item_inputs[early, :, at] = np.log((share + 0.01) / (1.01 - share)) / 3
+    _add_base_rates(base, item_inputs)
+    if states.frames.min(initial=FACT_FRAMES) <= FACT_FRAMES - HORIZON:
+        _add_votes(states.frames.astype(int), evidence.weights, evidence.known.finishes(targets.names), item_inputs)
     return item_inputs
+
+
+@kernel
+def _add_base_rates(base: Array, item_inputs: Array) -> None:
+    for state in range(len(base)):
+        for target in range(base.shape[1]):
+            none_yet, told = 1.0, 0
+            for span in range(_TOLD_SPANS[-1] + 1):
+                none_yet /= 1 + exp(base[state, target, span])
+                if span == _TOLD_SPANS[told]:
+                    item_inputs[state, target, READINESS_INPUTS + told] = log((1.01 - none_yet) / (none_yet + 0.01)) / 3
+                    told += 1
+
+
+@partial(kernel, fastmath={"reassoc"})
+def _add_votes(frames: Array, weights: Array, finishes: Array, item_inputs: Array) -> None:
+    """The known builds reach only so far, so later states get none."""
+    for state in range(len(frames)):
+        for target in range(len(finishes) if frames[state] <= FACT_FRAMES - HORIZON else 0):
+            for at in range(len(_VOTED_FRAMES)):
+                share, latest = 0.0, frames[state] + _VOTED_FRAMES[at]
+                for build in range(finishes.shape[1]):
+                    share += weights[state, build] * (finishes[target, build] <= latest)
+                item_inputs[state, target, at - len(_VOTED_FRAMES)] = log((share + 0.01) / (1.01 - share)) / 3
 
 
 def _bring_forward(curves: Array, now: int, habits: Array, lows: Array) -> None:
