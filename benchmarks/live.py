@@ -1,6 +1,7 @@
 """The server as a bot meets it: a process of its own, on a real socket."""
 
 import gc
+import os
 import subprocess
 import sys
 import tempfile
@@ -124,6 +125,17 @@ def startup(data: Path) -> str:
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
         return time.perf_counter() - began
 
+    def first_report(kernels: str) -> float:
+        began, env = time.perf_counter(), os.environ | {"COMSAT_KERNEL_DIR": kernels}
+        with subprocess.Popen([*COMSAT, "replay", "--json"], stdout=subprocess.PIPE, env=env) as replay:
+            replay.stdout.readline()
+            spent = time.perf_counter() - began
+            replay.stdout.read()
+        return spent
+
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryDirectory() as shipped:
+        subprocess.run([*COMSAT, "compile", shipped], check=True, capture_output=True)
+        cold, compiled = first_report(empty), min(first_report(shipped) for _ in range(3))
     game, readies = max(real_games(data), key=lambda game: game.header.frames), []
     for _ in range(3):
         began = time.perf_counter()
@@ -138,6 +150,8 @@ def startup(data: Path) -> str:
             f"{min(seconds([*COMSAT, '--help']) for _ in range(5)):.2f} s",
             f"{min(seconds([sys.executable, '-c', '']) for _ in range(5)):.2f} s to start Python",
         ],
+        ["from start to first report, on a new install", f"{cold:.1f} s", ""],
+        ["the same after `comsat compile FOLDER`", f"{compiled:.2f} s", ""],
         [
             "a warm `comsat serve` is ready",
             f"{min(readies):.2f} s",
