@@ -31,7 +31,7 @@ def test_help_loads_nothing_heavy():
 
 def test_replay_reads_the_bundled_game_aloud():
     text = comsat("replay").stdout
-    assert all(words in text for words in ("under fog", "second command center started about", "detection by", "won."))
+    assert all(words in text for words in ("under fog", "second command center started about", "winners build", "won."))
 
 
 def test_replay_prints_the_agents_reports_and_goes_on_past_a_bad_file(sample, tmp_path):
