@@ -8,11 +8,13 @@ from comsat.agent.history import PastGame
 from comsat.arrays import logit
 from comsat.features.states import States, states_from_names
 from comsat.game.builds import Step
-from comsat.game.facts.starts import table_of
+from comsat.game.facts.declaration import FACT_FRAMES, FAR
+from comsat.game.facts.starts import COLUMNS, NOWHERE, table_of
 from comsat.game.pressure import ATTACK_FRAMES
 from comsat.game.rules import UNITS, Race
 from comsat.models.bandit import PastResult, predict_opening
 from comsat.models.facts.forecast import RaceFacts
+from comsat.models.facts.known_builds import dated_starts
 from comsat.models.model import Model
 from comsat.storage import Array
 
@@ -76,7 +78,8 @@ class Memory:
         """(games, facts): the chance of each. One that a game did not keep is judged now, from its evidence."""
         chances = np.array([[game.facts.get(name, np.nan) for name in facts.names] for game in self.games])
         if (lacking := np.isnan(chances).any(1)).any():
-            judged = facts.chances(self._evidence.take(lacking), [table_of([])] * lacking.sum())
+            evidence = self._evidence.take(lacking)
+            judged = facts.chances(evidence, _seen_starts(evidence.states))
             chances[lacking] = np.where(np.isnan(chances[lacking]), judged, chances[lacking])
         return chances
 
@@ -96,6 +99,20 @@ class Memory:
         ]
         waiting = [first for first in firsts if first > frame]
         return sum(first <= frame + ATTACK_FRAMES for first in waiting) / (len(waiting) + _PRIOR_GAMES)
+
+
+def _seen_starts(states: States) -> list[Array]:
+    """Each state's table, as far as its features tell: the times, but not the places."""
+    dated, tables = dated_starts(states.layout, states.layout.enemy), []
+    for vector in states.vectors:
+        intervals = zip(dated[:, 0].tolist(), *vector[dated[:, 1:].T].tolist(), strict=True)
+        rows = [
+            (item, 0, after, min(by, FAR), *NOWHERE, *NOWHERE)
+            for item, after, by in intervals
+            if by >= 1 and 0 <= after <= FACT_FRAMES
+        ]
+        tables.append(np.array(rows).astype(np.int16).reshape(-1, COLUMNS))
+    return tables
 
 
 def predict_facts(prior: Array, past: Array) -> Array:

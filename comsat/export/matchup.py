@@ -12,7 +12,7 @@ from comsat.features.layout import Layout, layout_of
 from comsat.game.facts.declaration import Fact
 from comsat.game.rules import IS_BUILDING, RACES, Race
 from comsat.models.armies.archetypes import PHASES, Phase
-from comsat.models.facts.known_builds import slot_columns, slot_events
+from comsat.models.facts.known_builds import dated_starts, slot_columns, slot_events
 from comsat.models.inputs import Inputs
 from comsat.models.model import Model
 from comsat.models.openings.catalogue import Catalogue
@@ -46,6 +46,7 @@ def matchup(model: Model, own: Race, enemy: Race, own_facts: tuple[Fact, ...]) -
         },
         "build_prior": model.known_builds[enemy].prior(own).astype(np.float32),
         "slot_columns": slot_columns(layout, enemy)[0],
+        "dated_starts": dated_starts(layout, enemy),
         "slot_nodes": np.array(nodes),
         "fact_prior": facts.prior(own),
         "threat_base": hidden.threats.base[races[0]],

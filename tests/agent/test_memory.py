@@ -73,7 +73,7 @@ def test_a_history_of_version_1_opens_and_teaches(five_pool, tmp_path):
         next(each for each in meet(five_pool, history)[1].openings if each.id == "Z.early_pool.rush")
         for history in ([], games)
     ]
-    assert rush[1].probability > 3 * rush[0].probability
+    assert rush[1].probability > 5 * rush[0].probability
 
 
 def test_both_folders_are_read_and_only_one_is_written(past_game, tmp_path):

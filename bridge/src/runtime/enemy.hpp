@@ -38,6 +38,7 @@ public:
                                     game.first_attack, game.finished_by});
         }
         state.clear();
+        race_facts.see({});
         belief.chances = prior_ = memory.nextOpening(reader.prior);
         shifts_ = memory.factShifts(matchup.reals("fact_prior"));
         expected_ = memory.nextFacts(matchup.reals("fact_prior"));
@@ -94,11 +95,25 @@ private:
         const List<std::string>& names = race_facts.names;
         const bool lacks =
             std::any_of(names.begin(), names.end(), [&](const std::string& it) { return game.facts.count(it) == 0; });
+        if (lacks) race_facts.see(datedStarts());
         List<double> chances = lacks ? race_facts.chances(evidence) : List<double>(names.count());
         for (const auto& [name, chance] : game.facts) {
             if (names.has(name)) chances[names.find(name)] = chance;
         }
         return chances;
+    }
+
+    /// The starts that were seen, as far as the features tell: the times, but not the places.
+    List<Started> datedStarts() const {
+        const Grid<int> dated = matchup.grid<int>("dated_starts");
+        List<Started> table;
+        for (int at = 0; at < dated.rows; ++at) {
+            const double after = state.values[dated(at, 1)];
+            const double by = std::min<double>(state.values[dated(at, 2)], Distance{}.most);
+            if (by >= 1 && after >= 0 && after <= rules_.fact_frames)
+                table.push_back({dated(at, 0), false, whole(after), whole(by)});
+        }
+        return table;
     }
 
     void updateFacts(const Evidence& evidence, const SeenStarts& seen) {

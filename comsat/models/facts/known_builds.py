@@ -17,7 +17,7 @@ from comsat.features.scouting import RUSHING_WORKERS, WORKER_RUSH_FRAMES
 from comsat.features.start_times import dated_names
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
-from comsat.game.facts.declaration import FACT_FRAMES, ITEM_CODES, ITEMS, Event
+from comsat.game.facts.declaration import FACT_FRAMES, ITEM_CODES, ITEMS, Event, code_of
 from comsat.game.facts.starts import COLUMNS, HOME_NEAR, ITEM, US_FAR
 from comsat.game.facts.verdicts import HIGH, LOW, NEVER, ROW, Events
 from comsat.game.rules import FIRST_UNITS, RACES, UNITS, WORKERS, Race, UnitType
@@ -138,6 +138,13 @@ def slot_events(race: Race) -> dict[str, Event]:
         if not isinstance(kind, UnitType) or kind.building or kind.id not in FIRST_UNITS:
             events[name] = Event(name, (item,), int(copy or 1))
     return events | {"worker_rush": Event("", (UNITS[WORKERS[race]].name,), RUSHING_WORKERS, visit=True)}
+
+
+@cache
+def dated_starts(layout: Layout, race: Race) -> Array:
+    """For each dated feature: what was started, and the columns of the frames after and by which it was."""
+    codes = [code_of(ITEMS[event.items[0]]) for event in slot_events(race).values()]
+    return np.column_stack([codes, slot_columns(layout, race)[0]])[:-1]
 
 
 @cache
