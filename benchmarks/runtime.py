@@ -72,9 +72,9 @@ def python_start(path: Path) -> float:
     """The microseconds to load the model and map, once all is imported and compiled."""
     setup = setup_of(read_recording(path), 0)
     atlas._remembered.cache_clear()
-    began = time.perf_counter()
+    began = time.thread_time()
     Agent(setup, load_model(BUNDLED_MODEL))
-    return (time.perf_counter() - began) * 1e6
+    return (time.thread_time() - began) * 1e6
 
 
 def python_times(path: Path) -> list[float]:
@@ -83,9 +83,9 @@ def python_times(path: Path) -> list[float]:
     setup = setup_of(recording, 0)
     agent, times = Agent(setup), []
     for frame, rows in list(play(recording, setup)):
-        began = time.perf_counter()
+        began = time.thread_time()
         agent.update(frame, rows)
-        times += [(time.perf_counter() - began) * 1e6] * (frame % REPORT_FRAMES == 0)
+        times += [(time.thread_time() - began) * 1e6] * (frame % REPORT_FRAMES == 0)
     return times
 
 
@@ -95,7 +95,7 @@ def speed(data: Path) -> str:
     starts, times = {"C++": [], "Python": []}, {"C++": [], "Python": []}
     with Runtime(program) as runtime:
         for path in some_games(data, TIMED_GAMES):
-            # The quickest of three for each report, so that other work on the machine counts for little.
+            # The quickest of three for each report.
             answers = [runtime.play(model, path, reports=False) for _ in range(3)]
             starts["C++"].append(min(answer["start_time"] for answer in answers))
             starts["Python"].append(python_start(path))
@@ -127,7 +127,9 @@ def memory(_: Path) -> str:
     with Runtime(program) as runtime, tempfile.TemporaryDirectory() as folder:
         for number in range(1, GAMES + 1):
             settings = {"folder": folder, "opponent": f"bot {number % OPPONENTS}", "winner": number % 2}
-            assert not runtime.play(model, SAMPLE_GAME, hide_race=True, reports=False, **settings)["problem"]
+            assert not runtime.play(model, SAMPLE_GAME, hide_race=number % 50 == 10, reports=False, **settings)[
+                "problem"
+            ]
             sizes += [megabytes(runtime.process.pid, "VmRSS")] * (number in (10, 100, GAMES))
         sizes.append(megabytes(runtime.process.pid, "VmHWM"))
         histories = sum(path.stat().st_size for path in Path(folder).rglob("*.json")) / 1e6

@@ -46,6 +46,7 @@ endforeach()
 foreach(topic conformance examples triplet windows)
     add_pytest(${topic} bridge/tests/test_${topic}.py)
 endforeach()
+set_tests_properties(windows PROPERTIES COST 90)  # a long one, so it starts early
 if(TARGET runtime_driver)
     foreach(topic parity memory damage in_process)
         add_pytest(${topic} bridge/tests/test_${topic}.py)

@@ -1,4 +1,5 @@
 // Plays recordings through the runtime for tests and benchmarks. bridge/tests/driver.py describes its commands.
+#include <ctime>
 #include <iostream>
 
 #include "adviser.hpp"
@@ -9,13 +10,13 @@ namespace {
 
 using namespace comsat;
 using namespace comsat::detail;
-using Clock = std::chrono::steady_clock;
 
+/// Of the processor, so that other work on the machine counts for little.
 template <class Step>
 double microseconds(Step step) {
-    const Clock::time_point began = Clock::now();
+    const std::clock_t began = std::clock();
     step();
-    return std::chrono::duration<double, std::micro>(Clock::now() - began).count();
+    return 1e6 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
 }
 
 Json play(const Playback& playback, const Json& command) {
