@@ -20,6 +20,11 @@ public final class UnitType {
         return id >= 106 && id <= 201;
     }
 
+    /** Right only for what is no building: carriers and reavers. */
+    public boolean canProduce() {
+        return id == 72 || (id >= 81 && id <= 83);
+    }
+
     public boolean isWorker() {
         return id == 7 || id == 41 || id == 64;
     }

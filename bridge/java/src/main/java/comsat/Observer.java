@@ -106,22 +106,24 @@ final class Observer {
                 hasBuildings |= type.isBuilding();
             } else if (owner == enemy && unit.isVisible()) {
                 addUnit(unit, type, 1 - player, false);
-                if (unit.isCompleted()) finishedEnemyTypes.set(type.id);
             }
         }
     }
 
     private void addUnit(Unit unit, UnitType type, int owner, boolean commanded) {
         Position place = unit.getPosition();
+        boolean completed = unit.isCompleted();
+        if (completed && owner != player) finishedEnemyTypes.set(type.id);
+        // Each getter that latency compensation can change misses the cache once, so few units are asked this.
+        boolean training = completed && (type.isBuilding() || type.canProduce()) && unit.isTraining();
         // Not getTrainingQueue, which makes a list, and throws if latency compensation has added a sixth to it.
-        int queue = unit.isCompleted() && unit.isTraining() ? unit.getTrainingQueueCount() : 0;
+        int queue = training ? unit.getTrainingQueueCount() : 0;
         units.add(unit.getID()).add(owner).add(type.id).add(place.x).add(place.y);
         units.add(unit.getHitPoints()).add(unit.getShields()).add(queue);
-        units.add(flagsOf(unit, type)).add(isFiring(unit, type)).add(commanded);
+        units.add(flagsOf(unit, type, completed)).add(isFiring(unit, type)).add(commanded);
     }
 
-    private static int flagsOf(Unit unit, UnitType type) {
-        boolean completed = unit.isCompleted();
+    private static int flagsOf(Unit unit, UnitType type, boolean completed) {
         int flags = completed ? COMPLETED : 0;
         if (unit.isDetected()) flags |= DETECTED;
         if (unit.isHallucination()) flags |= HALLUCINATION;

@@ -9,16 +9,18 @@ import java.util.Map;
 /**
  * A struct of comsat.h, written a field at a time, with the arrays that it points to.
  *
- * <p>Their fields are 32-bit integers and pointers, in an order that needs no padding. JNA's own Structure would
- * allocate on every write.
+ * <p>Their fields are 32-bit integers and pointers, in an order that needs no padding between them. JNA's own
+ * Structure would allocate on every write.
  */
 final class Struct {
+    private final int size;
     private final Memory fields;
     private final Map<Integer, Memory> arrays = new HashMap<>();
     private int offset;
 
     Struct(int pointers, int integers) {
-        fields = new Memory((long) pointers * Native.POINTER_SIZE + (long) integers * Integer.BYTES);
+        size = pointers * Native.POINTER_SIZE + integers * Integer.BYTES;
+        fields = new Memory(size + Integer.BYTES); // C may pad its end
     }
 
     Struct integers(int... values) {
@@ -42,7 +44,7 @@ final class Struct {
 
     /** Returns the struct, which is valid while this object is reachable, and starts again from its first field. */
     Pointer finish() {
-        if (offset != fields.size()) throw new IllegalStateException("a struct was not written whole");
+        if (offset != size) throw new IllegalStateException("a struct was not written whole");
         offset = 0;
         return fields;
     }
