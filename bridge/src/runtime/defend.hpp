@@ -211,7 +211,7 @@ public:
         const bool blind =
             dot(attackers, defence_.cloaked) >= k.real("LEAST_CLOAKED") && worth(own.alive, defence_.detects) == 0;
         List<int> finished(kTypeIds);
-        for (const UnitRow& unit : own.units) finished[rules_.canonical[unit.type]] += has(unit, kCompleted) ? 1 : 0;
+        for (const UnitRow& unit : own.units) finished[rules_.canonical[unit.type]] += has(unit, kCompleted);
         Purchase purchase(defence_, own.alive, state, danger->first - advice.frame + k.real("FIGHT_FRAMES"), air_share);
         const double strength = standing + purchase.usual(finished);
 
