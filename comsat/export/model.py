@@ -35,6 +35,7 @@ def exported(model: Model, facts: str = "", repertoire: Sequence[Build] = ()) ->
             "races": {race: enemy(model, race, own_facts) for race in RACES},
             "matchups": {own: {race: matchup(model, own, race, own_facts) for race in RACES} for own in RACES},
             "belief_until": model.belief_until,
+            "rush_leeway": model.rush_leeway,
             "attack": network(model.attack.network),
             "win": {
                 "knots": win.knots,

@@ -48,4 +48,4 @@ def from_version_1(model: dict[str, Any], fetch: Callable[[Any], Array], bundled
         hidden["facts"] = None
         widen(hidden["threats"]["network"], _NEW_THREAT_INPUTS)
         widen(hidden["army"]["network"], 0)
-    return model | bundled | {"version": 2, "belief_until": _BELIEF_UNTIL}
+    return model | bundled | {"version": 2, "belief_until": _BELIEF_UNTIL, "rush_leeway": 1.0}

@@ -34,7 +34,7 @@ from comsat.models.inputs import Inputs
 from comsat.models.meta import Tally
 from comsat.models.migration import from_version_1
 from comsat.models.network import Network
-from comsat.models.openings.belief import BELIEF_INPUTS, OpeningReader
+from comsat.models.openings.belief import BELIEF_INPUTS, RUSH_LEEWAY, OpeningReader
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.openings.rules import built_nothing
 from comsat.models.payoffs import Payoffs
@@ -96,6 +96,7 @@ class Model(Struct, kw_only=True, dict=True):
     known_builds: dict[Race, KnownBuilds]
     attack: AttackModel
     belief_until: Frame = MAX_FRAMES  # the belief over openings was not trained on later states
+    rush_leeway: Annotated[float, Meta(gt=0, le=1)] = RUSH_LEEWAY  # 1 if the facts are another model's
     fog_win: WinModel
     full_win: WinModel
     counters: Counters
@@ -150,7 +151,10 @@ class Model(Struct, kw_only=True, dict=True):
 
     def opening_reader(self, race: Race, against: Race) -> OpeningReader:
         side = self.side(race, against)
-        return self._kept((race, against), lambda: OpeningReader(side.catalogue, self.known_builds[race], side.belief))
+        return self._kept(
+            (race, against),
+            lambda: OpeningReader(side.catalogue, self.known_builds[race], side.belief, self.rush_leeway),
+        )
 
     def fact_set(self, own: tuple[Fact, ...] = ()) -> FactSet:
         """Those of all races, with a user's `own` after the model's."""

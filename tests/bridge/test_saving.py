@@ -132,7 +132,10 @@ def test_names_that_were_lost_share_no_history(model, sample, tmp_path, name):
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="needs SIGHUP")
-def test_a_closed_terminal_saves_the_running_games(sample, tmp_path):
+def test_a_closed_terminal_saves_the_running_games(sample, tmp_path, request):
+    # The server would inherit it if the tests themselves ran under nohup.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     with command_serving(tmp_path) as (server, address):
         send(address, sample)
         server.stdout.close()

@@ -34,7 +34,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_model(samples, tmp_path):
             cluster.scheduler_address,
         ]
         with subprocess.Popen(command, env=environment) as training:
-            while not (done := len(list(cache.rglob("output.pkl")))) and training.poll() is None:
+            while not (done := len(list(cache.glob("*/examples/[0-9a-f]*")))) and training.poll() is None:
                 time.sleep(0.02)
             assert any(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
             cluster.workers[0].auto_restart = False

@@ -1,5 +1,4 @@
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,8 +22,7 @@ from comsat.game.rows import (
     sorted_by,
 )
 from comsat.game.rules import UNITS, type_id
-
-SAMPLES = sorted((Path(__file__).parents[2] / "samples").glob("*.npz"))
+from tests.games import SAMPLES
 
 
 @pytest.fixture(scope="module", params=SAMPLES[1::4], ids=lambda path: path.stem)

@@ -71,7 +71,7 @@ def test_a_file_that_exhausts_the_memory_does_not_stop_the_batch(cache, monkeypa
     monkeypatch.setattr(
         corpus_module,
         "extract_examples",
-        lambda content: bytearray(1 << 62) if content == SAMPLES[0].read_bytes() else extract(content),
+        lambda content, _: bytearray(1 << 62) if content == SAMPLES[0].read_bytes() else extract(content),
     )
     corpus = load(SAMPLES[0], SAMPLES[4])
     assert (len(corpus.games), corpus.errors) == (1, [f"{SAMPLES[0]}: there is not enough memory for it"])

@@ -111,7 +111,7 @@ def test_a_replay_shows_its_builds_and_says_what_it_lacks(show):
     page = show(game_page("game.rep", game, load_model()), **PHONE)
     assert drawn_charts(page) == {"production-0", "production-1"}
     assert "need a recording" in page.inner_text(".notice")
-    assert "Barracks" in page.locator(".aligned").first.inner_text()
+    assert "Barracks" in page.locator(".aligned").first.text_content()
     assert page.locator("#slider").count() == 0
     assert fits_its_width(page)
 

@@ -103,6 +103,7 @@ public:
     OpeningReader(const Rules& rules, const Part& race, const Part& matchup)
         : part(matchup["openings"]),
           k_(rules.model.constants("models.openings.belief")),
+          leeway_(rules.model.root().real("rush_leeway")),
           aligner_(rules.model, race, part),
           presumption_(rules, part) {}
 
@@ -132,7 +133,7 @@ public:
             if (fact < 0) continue;
             const double believed = belief.chances[at];
             const double least = facts[fact] > k_.real("LEAST_RUSH_CHANCE") ? facts[fact] : 0;
-            const double wanted = clip(believed, least, facts[fact] + k_.real("RUSH_LEEWAY"));
+            const double wanted = clip(believed, least, facts[fact] + leeway_);
             if (wanted == believed) continue;
             belief.unfamiliar = belief.unfamiliar && wanted < believed;
             belief.chances[at] = 0;
@@ -185,6 +186,7 @@ private:
     }
 
     Part k_;
+    double leeway_;
     Aligner aligner_;
     Presumption presumption_;
     std::unique_ptr<Network> network_ = networkIfAny(part);

@@ -23,7 +23,7 @@ _UNFAMILIAR_SCORE = -5.0  # `other` fits any evidence this well
 _MOST_RUSH_ODDS = 3.0
 _BORROWED_BUILDS = 0.02  # each opening also holds this much of the average build, so that none is ruled out
 _LEAST_RUSH_CHANCE = 0.3  # from which a rush's fact overrules the belief
-_RUSH_LEEWAY = 0.05  # by which the belief may exceed that fact
+RUSH_LEEWAY = 0.05  # by which the belief may exceed that fact
 
 
 class Belief(NamedTuple):
@@ -34,7 +34,10 @@ class Belief(NamedTuple):
 class OpeningReader:
     """The belief over one side's openings."""
 
-    def __init__(self, catalogue: Catalogue, known: KnownBuilds, network: Network | None) -> None:
+    def __init__(
+        self, catalogue: Catalogue, known: KnownBuilds, network: Network | None, leeway: float = RUSH_LEEWAY
+    ) -> None:
+        self._leeway = leeway
         self.catalogue, self.network = catalogue, network
         rules, ids = catalogue.rules, catalogue.ids
         bounds = np.stack([rules.bounds(table) for table in known.tables])
@@ -80,7 +83,7 @@ class OpeningReader:
             if facts and rush.fact in facts and rush.opening in catalogue.ids:
                 at, chance = catalogue.ids.index(rush.opening), facts[rush.fact]
                 believed = chances[:, at]
-                wanted = np.minimum(np.maximum(believed, chance * (chance > _LEAST_RUSH_CHANCE)), chance + _RUSH_LEEWAY)
+                wanted = np.minimum(np.maximum(believed, chance * (chance > _LEAST_RUSH_CHANCE)), chance + self._leeway)
                 for state in np.flatnonzero(scouted & (wanted != believed)):
                     unfamiliar[state] &= wanted[state] < believed[state]
                     chances[state, at] = 0
