@@ -83,6 +83,14 @@ struct Attack {
     double value = 0;  ///< the likely cost of the attacking units, in minerals and gas, if it comes
 };
 
+/// An army, three workers, or a cannon, bunker or sunken at the bot's base by frame 5,760.
+struct Rush {
+    double probability = 0;  ///< that one arrives, or has arrived
+    bool alarm = false;      ///< once true, it stays so until the rush is over or ruled out
+    std::optional<int> likely_frame;
+    std::string reason;
+};
+
 struct Need {
     double probability = 0;  ///< that an attacker which calls for it is finished within 2,880 frames, or is already
     std::optional<int> likely_frame;
@@ -91,6 +99,13 @@ struct Need {
 struct Needs {
     Need detection;
     Need anti_air;
+};
+
+/// Something to start, unless the bot has that many already.
+struct DefendOrder {
+    std::string unit;
+    int have = 0;      ///< how many to own in all, so that obeying twice does no harm
+    int start_by = 0;  ///< the last frame at which starting it is in time
 };
 
 /// An attack that is likely within two minutes, and whether the bot will hold it.
@@ -102,6 +117,7 @@ struct Defend {
     bool holds = false;
     std::map<std::string, int> build;  ///< if not, the cheapest defenders to start now
     std::string reason;
+    std::vector<DefendOrder> orders{};  ///< what to start, in turn, with prerequisites and supply
 };
 
 /// The look that is expected to remove the most doubt.
@@ -153,6 +169,8 @@ struct Advice {
     Attack attack{};
     std::vector<ResearchThreat> research{};
     Needs needs{};
+    Rush rush{};
+    double risk = 0;  ///< the chance that a third of the workers, and at least four, die within 2,880 frames
 };
 
 /// Tells the agent what the bot sees, and keeps its latest advice. The agent is `comsat serve` or, given a model, a

@@ -58,6 +58,19 @@ class Attack(Struct, kw_only=True, frozen=True):
     value: int = 0
 
 
+class Rush(Struct, kw_only=True, frozen=True):
+    probability: float = 0.0
+    alarm: bool = False
+    likely_frame: int | None = None
+    reason: str = ""
+
+
+class Order(Struct, kw_only=True):
+    unit: str
+    have: int
+    start_by: int
+
+
 class Defend(Struct, kw_only=True):
     frame: int
     value: int
@@ -66,6 +79,7 @@ class Defend(Struct, kw_only=True):
     holds: bool
     build: dict[str, int]
     reason: str
+    orders: list[Order] = []
 
 
 class Scout(Struct, kw_only=True):
@@ -115,3 +129,5 @@ class Report(Struct):
     attack: Attack = Attack()
     research: list[ResearchThreat] = []
     needs: Needs = Needs()
+    rush: Rush = Rush()
+    risk: float = 0.0

@@ -8,7 +8,7 @@ from comsat.game.builds import Step
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.facts.declaration import FACT_FRAMES, VISIT_PIXELS
 from comsat.game.recording import Recording
-from comsat.game.rows import COMPLETED, GONE, HALLUCINATION, sorted_by
+from comsat.game.rows import COMPLETED, GONE, HALLUCINATION
 from comsat.game.rules import CANONICAL, by_type, type_id
 from comsat.storage import Array
 
@@ -31,14 +31,19 @@ def attack_threshold(frame: Any) -> Any:
 
 def pressure_on(recording: Recording, player: int) -> Array:
     """At each report, the value of the enemy's finished army near the player's start. It takes both sides' rows."""
-    rows = sorted_by(recording.rows.units.compress(recording.rows.units["player"] != player), "unit")
-    present = (rows["flags"] & (COMPLETED | GONE | HALLUCINATION) == COMPLETED) & _near(
-        recording, player, rows, PRESSURE_PIXELS
-    )
-    value = PRESSURE_VALUE[rows["type"]] * present
+    rows, frames = recording.rows.units, np.arange(0, recording.header.frames + 1, REPORT_FRAMES)
+    return presence_at(recording, player, rows, PRESSURE_VALUE[rows["type"]] * (rows["flags"] & COMPLETED != 0), frames)
+
+
+def presence_at(recording: Recording, player: int, rows: Array, worth: Array, frames: Array) -> Array:
+    """At each of the rising `frames`, the sum of `worth`, which is by row, over the enemy near the player's start."""
+    theirs = np.flatnonzero(rows["player"] != player)
+    order = theirs[np.argsort(rows["unit"][theirs], kind="stable")]
+    rows = rows.take(order)
+    value = worth[order] * 1.0 * (rows["flags"] & (GONE | HALLUCINATION) == 0)
+    value *= _near(recording, player, rows, PRESSURE_PIXELS)
     changes = value - np.roll(value, 1) * (np.diff(rows["unit"], prepend=rows["unit"][:1] - 1) == 0)
-    reports = recording.header.frames // REPORT_FRAMES + 1
-    return np.bincount(-(-rows["frame"] // REPORT_FRAMES), changes, reports)[:reports].cumsum()
+    return np.bincount(np.searchsorted(frames, rows["frame"]), changes, len(frames))[: len(frames)].cumsum()
 
 
 def visits_of(recording: Recording, player: int) -> list[Step] | None:

@@ -21,6 +21,7 @@ from comsat.game.pressure import pressure_on
 from comsat.game.recording import Recording
 from comsat.game.rows import Rows
 from comsat.game.rules import Race
+from comsat.game.rush import rush_on
 from comsat.game.summary import GameSummary, summarise
 from comsat.game.tech import army_types, arrivals_of
 from comsat.replays.games import Dump, parse_game
@@ -43,6 +44,7 @@ class GameExamples:
     pressure: dict[int, Array] = field(default_factory=dict)  # the true pressure on the player
     skill: Array | None = None  # player 0's; only a recording of both sides has it
     weight: float = 1.0
+    rush: dict[int, int | None] = field(default_factory=dict)  # when one arrived on the player, if both sides tell
 
     def __post_init__(self) -> None:
         players = () if self.starts or self.summary.unfit else self.summary.players
@@ -115,6 +117,7 @@ def examples_of_recording(recording: Recording, digest: str, with_skill: bool = 
         game.arrivals[player] = arrivals_of(recording.rows, player, observer.race)
     if header.view is None:
         game.pressure = {player: pressure_on(recording, player) for player in (0, 1)}
+        game.rush = {player: rush_on(recording, player) for player in (0, 1)}
         game.skill = _skill(chunks) if with_skill else np.zeros((len(chunks), len(BattleSkill.numbers)), np.float32)
     return game
 

@@ -21,6 +21,8 @@ ABSENT = {
     "attack": _NO_CHANCE | {"value": 0},
     "research": [],
     "needs": {"detection": _NO_CHANCE, "anti_air": _NO_CHANCE},
+    "rush": _NO_CHANCE | {"alarm": False, "reason": ""},
+    "risk": 0,
 }
 
 

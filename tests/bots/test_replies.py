@@ -19,6 +19,8 @@ READING = {
         "detection": {"probability": 0.01, "likely_frame": None},
         "anti_air": {"probability": 0.5, "likely_frame": 9000},
     },
+    "rush": {"probability": 0.93, "alarm": True, "likely_frame": 3400, "reason": "zergling seen at 2:02"},
+    "risk": 0.62,
 }
 
 

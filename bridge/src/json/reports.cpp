@@ -49,6 +49,14 @@ void forEachKey(Attack& it, const Visit& visit) {
 }
 
 template <class Visit>
+void forEachKey(Rush& it, const Visit& visit) {
+    visit("probability", it.probability);
+    visit("alarm", it.alarm);
+    visit("likely_frame", it.likely_frame);
+    visit("reason", it.reason);
+}
+
+template <class Visit>
 void forEachKey(Need& it, const Visit& visit) {
     visit("probability", it.probability);
     visit("likely_frame", it.likely_frame);
@@ -61,6 +69,13 @@ void forEachKey(Needs& it, const Visit& visit) {
 }
 
 template <class Visit>
+void forEachKey(DefendOrder& it, const Visit& visit) {
+    visit("unit", it.unit);
+    visit("have", it.have);
+    visit("start_by", it.start_by);
+}
+
+template <class Visit>
 void forEachKey(Defend& it, const Visit& visit) {
     visit("frame", it.frame);
     visit("value", it.value);
@@ -69,6 +84,7 @@ void forEachKey(Defend& it, const Visit& visit) {
     visit("holds", it.holds);
     visit("build", it.build);
     visit("reason", it.reason);
+    visit("orders", it.orders);
 }
 
 template <class Visit>
@@ -119,6 +135,8 @@ void forEachKey(Advice& it, const Visit& visit) {
     visit("attack", it.attack);
     visit("research", it.research);
     visit("needs", it.needs);
+    visit("rush", it.rush);
+    visit("risk", it.risk);
 }
 
 template <class Visit>

@@ -40,6 +40,9 @@ public final class Advice {
     public Attack attack = new Attack();
     public List<ResearchThreat> research = new ArrayList<>();
     public Needs needs = new Needs();
+    public Rush rush = new Rush();
+    /** The chance that a third of the workers, and at least four, die within 2,880 frames. */
+    public double risk;
 
     public static final class WinFactor {
         public String name = "";
@@ -86,6 +89,16 @@ public final class Advice {
         public double value;
     }
 
+    /** An army, three workers, or a cannon, bunker or sunken at the bot's base by frame 5,760. */
+    public static final class Rush {
+        /** That one arrives, or has arrived. */
+        public double probability;
+        /** Once true, it stays so until the rush is over or ruled out. */
+        public boolean alarm;
+        public OptionalInt likelyFrame = OptionalInt.empty();
+        public String reason = "";
+    }
+
     public static final class Need {
         /** That an attacker which calls for it is finished within 2,880 frames, or is already. */
         public double probability;
@@ -95,6 +108,15 @@ public final class Advice {
     public static final class Needs {
         public Need detection = new Need();
         public Need antiAir = new Need();
+    }
+
+    /** Something to start, unless the bot has that many already. */
+    public static final class DefendOrder {
+        public String unit = "";
+        /** How many to own in all, so that obeying twice does no harm. */
+        public int have;
+        /** The last frame at which starting it is in time. */
+        public int startBy;
     }
 
     /** An attack that is likely within two minutes, and whether the bot will hold it. */
@@ -111,6 +133,8 @@ public final class Advice {
         /** If it does not hold, the cheapest defenders to start now. */
         public Map<String, Integer> build = new LinkedHashMap<>();
         public String reason = "";
+        /** In the order in which to start them, prerequisites and supply included. */
+        public List<DefendOrder> orders = new ArrayList<>();
     }
 
     /** The look that is expected to remove the most doubt. */
