@@ -37,6 +37,13 @@ def test_every_constant_that_the_runtime_names_is_exported():
     assert checked > 100
 
 
+def test_no_constant_is_exported_that_the_runtime_does_not_name():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "bridge/src/runtime").iterdir())
+    assert [
+        name for module, names in constants().items() for name in (module, *names) if f'"{name}"' not in source
+    ] == []
+
+
 def test_the_source_file_holds_the_same_bytes(content, tmp_path):
     write_export(content, tmp_path / "model.CPP")
     source = (tmp_path / "model.CPP").read_text()
