@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[1]
+RELEASED_BOT = PROJECT.parents[1] / "tests/release/programs/5692f73/ReleasedBot.java"
 REPOSITORY = Path("/usr/share/maven-repo")
 LIBRARIES = {name: Path(f"/usr/share/java/{name}.jar") for name in ("jna", "gson", "jeromq")}
 NEEDED = [
@@ -61,7 +62,7 @@ def build(folder, library=None):
 
     (jar,) = (folder / "target").glob("*.jar")
     others = LIBRARIES | {"jbwapi": stand_in}
-    sources = [PROJECT / "tests/ScriptedBot.java", PROJECT / "examples/ExampleBot.java"]
+    sources = [PROJECT / "tests/ScriptedBot.java", PROJECT / "examples/ExampleBot.java", RELEASED_BOT]
     _compile(sources, [jar, *others.values()], programs)
     return Java(jar, others | {"programs": programs}, os.environ | (_sanitizer_settings(library) if library else {}))
 
