@@ -12,9 +12,15 @@ from comsat.training.examples import GameExamples
 
 _RESAMPLES = 1000
 _BINS = 10
+_LEAST_MEAN = 1e-4
 
 # From summed columns, the first of which counts, to the figure and its baseline.
 Formula = Callable[[Array], tuple[Array, Array]]
+
+
+def _divisor(sums: Array, column: int) -> Array:
+    """NaN where it is as good as 0. Against a baseline that makes no error, as on a few games, there is no skill."""
+    return np.where(sums[column] > _LEAST_MEAN * sums[0], sums[column], np.nan)
 
 
 def mean(sums: Array) -> tuple[Array, Array]:
@@ -22,12 +28,12 @@ def mean(sums: Array) -> tuple[Array, Array]:
 
 
 def ratio(sums: Array) -> tuple[Array, Array]:
-    return sums[1] / np.maximum(sums[2], 1e-12), np.ones_like(sums[0])
+    return sums[1] / _divisor(sums, 2), np.ones_like(sums[0])
 
 
 def share(sums: Array) -> tuple[Array, Array]:
     """Both as a share of a third column."""
-    return sums[1] / np.maximum(sums[3], 1e-12), sums[2] / np.maximum(sums[3], 1e-12)
+    return sums[1] / _divisor(sums, 3), sums[2] / _divisor(sums, 3)
 
 
 def root_share(sums: Array) -> tuple[Array, Array]:
@@ -88,7 +94,7 @@ class Scores:
                 self._sums[measure][digest] = self._sums[measure].get(digest, 0) + sums
 
     def figures(self, games: Iterable[GameExamples] | None = None) -> list[Figure]:
-        """Over all games, or only these."""
+        """Over all games, or only these. One that the games leave undefined is left out."""
         parts, chosen = (
             list(dict.fromkeys(measure.part for measure in self._sums)),
             {game.digest for game in games or ()},
@@ -97,7 +103,7 @@ class Scores:
         for measure in sorted(self._sums, key=lambda measure: parts.index(measure.part)):
             if sums := [row for digest, row in self._sums[measure].items() if games is None or digest in chosen]:
                 figures.append(_figure(measure, np.array(sums)))
-        return figures
+        return [figure for figure in figures if np.isfinite(figure.value)]
 
     def _add(self, measure: Measure, game: GameExamples, sums: list[float]) -> None:
         games = self._sums[measure]
@@ -107,8 +113,10 @@ class Scores:
 
 def _figure(measure: Measure, sums: Array) -> Figure:
     draws = np.random.default_rng(0).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _RESAMPLES)
-    low, high = np.quantile(measure.formula((draws @ sums).T)[0], [0.025, 0.975]).tolist()
     value, baseline = map(float, measure.formula(sums.sum(0)))
+    resampled = measure.formula((draws @ sums).T)[0]
+    defined = resampled[np.isfinite(resampled)]
+    low, high = np.quantile(defined, [0.025, 0.975]).tolist() if len(defined) else (value, value)
     return Figure(
         measure.part, measure.name, value, low, high, baseline, measure.baseline, int(sums[:, 0].sum()), len(sums)
     )
