@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from comsat.agent.agent import Options, advise
 from comsat.game.fog import setup_of
+from comsat.game.header import Terrain, terrain_shapes
 from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
 from comsat.game.rows import COMPLETED, DETECTED, SEEN, UNIT_ROW, no_rows, sorted_by
 from comsat.game.rules import DEPOTS, UNITS, WORKERS, frames_to_finish, type_id
@@ -18,6 +19,33 @@ SAMPLES = sorted(SAMPLE_FOLDER.glob("*.npz"))
 
 def reports_of(recording, player=0, view="fog", hide_race=False, model=None, **options):
     return list(advise(recording, setup_of(recording, player, view, hide_race), model, Options(**options)))
+
+
+def resized(recording, width, height, frames=4800):
+    """The start of a game on a map that is cut or filled up to that many tiles, with all places scaled to fit."""
+    old, terrain, rows = recording.header.map, recording.terrain, next(recording.rows.split([frames]))
+
+    def scaled(place):
+        return place[0] * width // old.width, place[1] * height // old.height
+
+    def moved(table):
+        table = table.copy()
+        table["x"], table["y"] = scaled((table["x"].astype(int), table["y"].astype(int)))
+        return table
+
+    new = replace(old, width=width, height=height, start_locations=tuple(map(scaled, old.start_locations)))
+    players = tuple(
+        replace(each, start=scaled(each.start), left=None, defeated=None) for each in recording.header.players
+    )
+    grids = {name: np.resize(getattr(terrain, name), shape) for name, shape in terrain_shapes(new).items()}
+    vision = np.zeros(len(rows.vision), no_rows(new).vision.dtype)
+    vision["frame"], vision["player"] = rows.vision["frame"], rows.vision["player"]
+    vision["cells"] = np.resize(rows.vision["cells"], vision["cells"].shape)
+    return Recording(
+        replace(recording.header, map=new, players=players, frames=frames),
+        Terrain(**grids, neutrals=moved(terrain.neutrals)),
+        rows._replace(units=moved(rows.units), sightings=moved(rows.sightings), vision=vision),
+    )
 
 
 class Stage:

@@ -19,8 +19,8 @@ class Looks:
 
     def update(self, vision: Array, player: int) -> None:
         """Take in that player's part of later rows."""
-        rows, columns = self._atlas.vision_shape
-        cells = np.frombuffer(vision["cells"].tobytes(), np.uint8).reshape(len(vision), rows, -(-columns // 8))
+        columns = self._atlas.vision_shape[1]
+        cells = np.frombuffer(vision["cells"].tobytes(), np.uint8).reshape(vision["cells"].shape)
         _mark(self.frames, columns, cells, np.where(vision["player"] == player, vision["frame"], np.int32(-1)))
 
     def at(self, x: int, y: int) -> int:

@@ -5,6 +5,7 @@ from comsat.game.builds import build_order
 from comsat.game.header import NEUTRAL_ROW, GameMap, Terrain, terrain_shapes
 from comsat.game.rules import DEPOTS
 from comsat.maps.atlas import atlas_of
+from tests.games import reports_of, resized
 
 HOME, AWAY, NEAR, FAR = (320, 304), (3776, 3792), (320, 1328), (2304, 304)
 
@@ -80,3 +81,10 @@ def test_walking_is_never_shorter_than_flying_and_the_far_base_is_a_proxy(sample
         assert abs(complex(*home) - complex(*away)) - 64 <= atlas.walk(start, *away) < 12_000
         assert atlas.is_proxy(*away, [start])
         assert not atlas.is_proxy(*start.natural, [start])
+
+
+@pytest.mark.parametrize("size", [(66, 66), (130, 64), (65, 131), (99, 97)])
+def test_a_map_of_any_size_is_advised_on(sample, size):
+    reports = reports_of(resized(sample, *size))
+    assert reports[-1].frame == 4800
+    assert len({report.win_probability for report in reports}) > 1
