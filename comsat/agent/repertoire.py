@@ -25,6 +25,7 @@ _QUOTED_CELL = re.compile(rf'(?<![^\n{_SEPARATORS}]) *"(?:[^"]|"")*+"(?= *(?:[\n
 _ROW = re.compile(rf" *#.*\n?|(?:{_QUOTED_CELL.pattern}|.)*+\n?")
 # A comment, a code fence, Excel's hint of the separator, and the rule under a Markdown table's header.
 _NO_BUILD = re.compile(rf"\s*#|```|sep=[{_SEPARATORS}]$|\|[-:| ]+$")
+_ODD_SPACE = re.compile(r"[^\S\n\t]")  # such as the non-breaking one of a web page
 _HASH = re.compile(r"(?<=\s)#")
 _ID = r"[A-Za-z]\.[A-Za-z_.]+"
 _LAST_WORD_IS_ID = re.compile(rf"(.*?)[\s:]+({_ID})")
@@ -60,13 +61,27 @@ def check_repertoire(builds: Sequence[Build], facts: Collection[str] | None = No
     """The builds, with each opening and fact spelled as Comsat does. `facts` are those that may be named."""
     checked: list[Build] = []
     for build in builds:
+        if facts is not None:
+            good, never = (
+                tuple(_fact_named(name, facts, build) for name in names)
+                for names in (build.good_against, build.never_against)
+            )
+            build = Build(build.name, build.opening, good, never)
         checked.append(_checked(build, checked))
-        for name in (*checked[-1].good_against, *checked[-1].never_against):
-            if facts is not None and name not in facts:
-                close = difflib.get_close_matches(name, facts, 1)
-                hint = f"did you mean {close[0]}?" if close else "docs/facts.md lists them"
-                raise ComsatError(f"the build {build.name!r} names {name[:80]!r}, which is no fact; {hint}")
     return checked
+
+
+def _fact_named(name: str, facts: Collection[str], build: Build) -> str:
+    """In any letter case, unless a user's `Proxy` stands beside the bundled `proxy`."""
+    alike = [name] if name in facts else [fact for fact in facts if fact.lower() == name.lower()]
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        raise ComsatError(f"the build {build.name!r} names {name!r}, which may be {' or '.join(alike)}: spell it so")
+    by_lower = {fact.lower(): fact for fact in facts}
+    close = difflib.get_close_matches(name[:80].lower(), by_lower, 1)
+    hint = f"did you mean {by_lower[close[0]]}?" if close else "docs/facts.md lists them"
+    raise ComsatError(f"the build {build.name!r} names {name[:80]!r}, which is no fact; {hint}")
 
 
 def read_repertoire(path: FilePath) -> list[Build]:
@@ -88,7 +103,7 @@ def read_repertoire(path: FilePath) -> list[Build]:
         builds: list[Build] = []
         for number, row in rows.items():
             line = _without_comment(row, in_table=header is not None)
-            if line.strip(_SEPARATORS + ' "\xa0') and not (header and (number <= header.line or _header(line, number))):
+            if line.strip(_SEPARATORS + ' "') and not (header and (number <= header.line or _header(line, number))):
                 with naming(f"line {number}"):
                     builds.append(_checked(_build_in(line, header), builds))
         if not builds:
@@ -99,7 +114,7 @@ def read_repertoire(path: FilePath) -> list[Build]:
 def _rows(text: str) -> Iterator[tuple[int, str]]:
     """Each row that may hold a build, on one line, with the number of the line that it begins on."""
     number = 1
-    for row in _ROW.findall("\n".join(text.splitlines())):
+    for row in _ROW.findall(_ODD_SPACE.sub(" ", "\n".join(text.splitlines()))):
         line = row.removesuffix("\n").replace("\n", " ")
         if line and not _NO_BUILD.match(line):
             yield number, line
@@ -168,7 +183,7 @@ def _build_in(line: str, header: _Header | None) -> Build:
 
 
 def _facts_in(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\s,;|=+/\"]+", text))
+    return tuple(name for name in re.findall(r"[^\s,;|=+/&\"]+", text) if name not in ("and", "or"))
 
 
 def _named_build(line: str) -> Build:
@@ -197,7 +212,7 @@ def _checked(build: Build, earlier: Sequence[Build]) -> Build:
         close = difflib.get_close_matches(build.opening.lower()[:80], ids, 1)
         hint = f"did you mean {ids[close[0]]}?" if close else "`comsat model show` lists them"
         raise ComsatError(f"{build.opening[:80]!r} is no opening's id; {hint}")
-    good, never = (tuple(dict.fromkeys(map(str.lower, names))) for names in (build.good_against, build.never_against))
+    good, never = (tuple(dict.fromkeys(names)) for names in (build.good_against, build.never_against))
     if max(len(good), len(never)) > MAX_BUILD_FACTS:
         raise ComsatError(f"a build may be good against {MAX_BUILD_FACTS} facts, and never against as many")
     if both := [name for name in good if name in never]:

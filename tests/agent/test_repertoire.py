@@ -82,6 +82,7 @@ def test_a_mistake_names_its_line(content, cause, tmp_path):
     [
         "Safe, T.factory.two_factory, good against: early_pool proxy, never against: turtle",
         "Safe\tT.factory.two_factory\tNever_Against = Turtle\tGood against: early_pool, proxy # why",
+        "Safe,\xa0T.factory.two_factory, good\xa0against:\u202fearly_pool and proxy, never\xa0against: turtle\xa0# why",
         'Safe,T.factory.two_factory,"good against: early_pool, proxy","never against: turtle"',
         'name;never against;opening;good_against\r\nSafe;turtle;T.factory.two_factory;"early_pool; proxy"',
     ],
@@ -89,11 +90,19 @@ def test_a_mistake_names_its_line(content, cause, tmp_path):
 def test_a_build_says_what_it_is_for(text, tmp_path):
     (tmp_path / "builds.txt").write_text(text)
     expected = Build("Safe", "T.factory.two_factory", ("early_pool", "proxy"), ("turtle",))
-    assert read_repertoire(tmp_path / "builds.txt") == [expected]
+    assert check_repertoire(read_repertoire(tmp_path / "builds.txt"), ["turtle", "proxy", "early_pool"]) == [expected]
+
+
+def test_a_users_fact_is_named_in_its_own_letter_case():
+    facts = ["proxy", "Proxy", "FastGates"]
+    (build,) = check_repertoire([Build("Safe", None, ("Proxy", "fastgates", "FastGates"), ("proxy",))], facts)
+    assert (build.good_against, build.never_against) == (("Proxy", "FastGates"), ("proxy",))
+    with pytest.raises(ComsatError, match="may be proxy or Proxy"):
+        check_repertoire([Build("Safe", None, ("PROXY",))], facts)
 
 
 def test_a_wrong_fact_is_refused_with_a_hint():
     with pytest.raises(ComsatError, match="did you mean early_pool"):
         check_repertoire([Build("Safe", good_against=("early_pol",))], ["early_pool"])
     with pytest.raises(ComsatError, match="both good against proxy and never"):
-        check_repertoire([Build("Safe", None, ("proxy",), ("Proxy",))])
+        check_repertoire([Build("Safe", None, ("proxy",), ("Proxy",))], ["proxy"])

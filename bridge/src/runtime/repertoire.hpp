@@ -15,9 +15,13 @@ inline void checkPurposes(const Model& model, Build& build) {
     const List<std::string> known = model.root().lines("fact_names");
     for (auto* facts : {&build.good_against, &build.never_against}) {
         for (std::string& fact : *facts) {
-            fact = lowerCase(fact);
-            if (!known.has(fact))
-                throw std::invalid_argument("the build '" + build.name + "' names '" + fact + "', which is no fact");
+            if (known.has(fact)) continue;
+            const auto alike = keep(known, [&](const std::string& it) { return lowerCase(it) == lowerCase(fact); });
+            if (alike.count() != 1)
+                throw std::invalid_argument(
+                    "the build '" + build.name + "' names '" + fact + "', which is " +
+                    (alike.empty() ? "no fact" : "spelled as none of the facts that it may be"));
+            fact = alike[0];
         }
     }
     const auto& good = build.good_against;
