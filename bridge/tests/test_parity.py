@@ -9,12 +9,14 @@ from bridge.tests.driver import differences, python_plays
 from comsat.agent.repertoire import Build
 from comsat.export.model import exported
 from comsat.game.facts.files import bundled_facts, parse_facts
+from comsat.game.recording import read_recording, write_recording
 from comsat.models.model import load_model
 from comsat.replays.sources import find_sources
 from comsat.training import fit
 from comsat.training.corpus import load_corpus
 from tests.bots.fixtures import SAMPLES, program
 from tests.bots.processes import ROOT
+from tests.games import resized
 
 REPERTOIRE = [
     {"name": "greedy", "opening": "t.CENTER.factory", "never_against": ["early_pool", "proxy"]},
@@ -74,6 +76,27 @@ def test_a_model_that_was_trained_with_a_new_fact(runtime, tmp_path, monkeypatch
         reports = check(runtime, model, tmp_path / "comsat.model", sample, 1, own_facts=own)
         assert {"quick_gas", "late_army"} <= set(reports[-1]["facts"])
         assert len({report["facts"]["quick_gas"] for report in reports}) > 1
+
+
+def test_facts_with_or_and_a_repertoire_that_names_them(runtime, tmp_path):
+    own = """
+        Proxy = "gas by 2:00 and an expansion by 4:00, or a pool, gateway or barracks finished by 2:00"
+        FastTech = "no (an expansion or forge by 3:00); a lair, core or factory by 3:30"
+    """
+    builds = [
+        {"name": "a", "good_against": ["fasttech"]},
+        {"name": "b", "good_against": ["Proxy"], "never_against": ["proxy"]},
+    ]
+    (tmp_path / "comsat.model").write_bytes(exported(load_model(), own))
+    for sample in SAMPLES[:2]:
+        reports = check(runtime, load_model(), tmp_path / "comsat.model", sample, 1, own_facts=own, repertoire=builds)
+        assert len({report["facts"]["Proxy"] for report in reports}) > 1
+
+
+@pytest.mark.parametrize("size", [(66, 130), (130, 67)])
+def test_a_map_of_odd_size(runtime, bundled_export, size, tmp_path):
+    write_recording(resized(read_recording(SAMPLES[0]), *size), tmp_path / "odd.npz")
+    assert check(runtime, load_model(), bundled_export, tmp_path / "odd.npz", 0, features=True)
 
 
 def test_a_model_of_the_first_release_with_a_repertoire_in_it(runtime, tmp_path):

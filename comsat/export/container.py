@@ -10,7 +10,7 @@ import numpy as np
 
 from comsat.storage import EXPORT_MAGIC, EXPORT_NOTICE, Array
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 _WORDS_A_LINE = 6
 
 

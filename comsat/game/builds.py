@@ -6,8 +6,20 @@ import numpy as np
 
 from comsat.game.recording import Recording
 from comsat.game.rows import COMPLETED, GONE, HALLUCINATION, STARTED, of_player, sorted_by
-from comsat.game.rules import CANONICAL, COCOON, EGG, LURKER_EGG, RESEARCH, UNITS, Research, type_id, type_ids
+from comsat.game.rules import (
+    CANONICAL,
+    COCOON,
+    EGG,
+    IS_BUILDING,
+    LURKER_EGG,
+    RESEARCH,
+    UNITS,
+    Research,
+    type_id,
+    type_ids,
+)
 
+_FIRST_FRAMES = 60  # in which what a player begins with appears
 _LURKER = type_id("Lurker")
 _ARCHONS = type_ids("Archon Dark_Archon")
 _HATCHES_INTO = {
@@ -54,6 +66,14 @@ def build_order(recording: Recording, player: int) -> list[Step]:
                 steps.append(now)
         before = now
     return sorted(steps)
+
+
+def finished_buildings(recording: Recording, player: int) -> list[Step]:
+    """Those that were finished during the game, in order of time."""
+    rows = recording.rows.units
+    rows = rows.compress(IS_BUILDING[rows["type"]] & (rows["player"] == player) & (rows["flags"] & COMPLETED != 0))
+    first = rows.take(np.unique(rows["unit"].astype(np.int64) << 8 | rows["type"], return_index=True)[1])
+    return sorted(Step(*row) for row in first[["frame", "type", "x", "y"]].tolist() if row[0] > _FIRST_FRAMES)
 
 
 def research_order(recording: Recording, player: int) -> list[tuple[int, Research]]:

@@ -1,4 +1,7 @@
+import re
 from contextlib import suppress
+from dataclasses import replace
+from itertools import product
 from math import hypot, inf
 
 import numpy as np
@@ -120,13 +123,120 @@ def test_a_replay_and_a_dump_tell_what_the_recording_does(real_data):
         ("second nexus by frame 4000", True),
         ("an expansion by frame 4000", False),
         ("a gateway over 1700 from home by 3:00", False),
+        ("gateway, forge and core by 6:00", False),
+        ("gateway, forge or core by 6:00", True),
+        ("gateway and core by 2:00", False),
+        ("core and gateway by 2:00", False),
+        ("core, and gateway by 2:00", True),
+        ("an expansion or core by 3:00", True),
+        ("no expansion or core by 3:00", False),
+        ("neither expansion nor forge by 3:00", True),
+        ("two gateways without a core by 2:00", True),
+        ("second gateway before forge and core", True),
+        ("second gateway or a forge by 1:30", False),
+        ("second gateway or barracks by 1:30", False),
+        ("forge by 2:00 or core by 2:10", True),
+        ("forge by 2:00 or core by 2:00", False),
+        ("a forge and a gateway by 2:00, or second nexus by 3:00", True),
+        ("(forge by 2:00 or gateway by 2:00) and (core by 1:00 or stargate by 5:00)", False),
+        ("gateway or core after 2:00", True),
+        ("core after second gateway", True),
+        ("gateway after the core", False),
+        ("second base by 3:00", False),
+        ("3+ gates by 5 minutes", False),
+        ("fewer than 3 gates by 5:00", True),
+        ("core between 2:00 and 2:10", True),
+        ("second nexus before the pool", True),
+        ("a hatchery or nexus before the pool", False),
+        ("10/12 gates", True),
+        ("9/9 gates or 12 nexus", False),
     ],
 )
 def test_words_mean_what_a_player_would_expect(words, holds):
-    stage = Stage("Protoss")
+    stage = Stage("Protoss", 9000)
     for name, frame in ("Gateway", 1900), ("Gateway", 2400), ("Cybernetics_Core", 3000), ("Nexus", 3900):
         stage.make(name, frame, beside(stage.enemy_home))
     assert hindsight(stage, FactSet([parse_fact("it", words)])) == {"it": holds}
+
+
+@pytest.mark.parametrize(
+    ("words", "pool", "hatchery"),
+    [
+        ("4-pool", 850, 5000),
+        ("a 9 pool", 1619, 3000),
+        ("overpool", 1809, 3000),
+        ("12pool", 2184, 3000),
+        ("10 hatch", 2500, 2143),
+        ("12 hatch", 2826, 2380),
+    ],
+)
+def test_a_build_is_known_by_its_supply(words, pool, hatchery):
+    names = "4-pool", "a 9 pool", "overpool", "12pool", "10 hatch", "12 hatch"
+    stage = Stage("Zerg")
+    for frame, name in sorted([(pool, "Spawning_Pool"), (hatchery, "Hatchery")]):
+        stage.make(name, frame, beside(stage.enemy_home))
+    assert hindsight(stage, FactSet([parse_fact(name, name) for name in names])) == {
+        name: name == words for name in names
+    }
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "11 hatch",
+        "8 rax",
+        "7 pool",
+        "gateway, forge by 6:00",
+        "no gateway and forge by 3:00",
+        "second gateway or forge by 3:00",
+        "pool and lair or den by 4:00",
+        "pool by 1:00 without gas",
+        "forge and cannon over 1700 from home by 4:00",
+        "no drone after 2:00",
+        "a scout in our base",
+        "one base by 6:00",
+        "pool finished before second hatchery",
+        "proxy gate",
+        "only one gateway",
+    ],
+)
+def test_doubtful_words_are_refused_with_some_that_would_do(words):
+    with pytest.raises(ComsatError) as refusal:
+        parse_fact("it", words)
+    offered = [each for each in re.findall("`(.*?)`", str(refusal.value)) if " " in each]
+    assert parse_fact("it", offered[0]).clauses
+
+
+def test_finished_goes_by_the_recording_and_else_by_the_build_time(samples):
+    summary = summarise(next(game for game in samples if game.header.players[1].race == "Protoss"))
+    own = summary.players[1]
+    frame = next(step.frame for step in own.finished if UNITS[step.type].label == "gateway")
+    facts = FactSet([parse_fact(str(by), f"gateway finished by frame {frame + by}") for by in (-9, 9)])
+
+    def told(finished):
+        players = summary.players[0], replace(own, finished=finished)
+        return list(facts_in_hindsight(facts, replace(summary, players=players), 1).values())
+
+    assert told(own.finished) == told(None) == [False, True]
+    assert told([]) == [False, False]  # as if it had been cancelled
+
+
+def test_and_or_and_no_are_logic(samples):
+    one, two, three = "gas by 2:00", "an expansion by 2:40", "11 workers by 1:50"
+    texts = one, two, three, f"{one} and {two}, or {three}", f"no ({one} or {two}); {three}"
+    facts, seen = FactSet([parse_fact(text, text) for text in texts]), set()
+    for summary, player in product(map(summarise, samples), (0, 1)):
+        a, b, c, *joined = facts_in_hindsight(facts, summary, player).values()
+        if None not in (a, b, c):
+            assert joined == [(a and b) or c, not (a or b) and c]
+            seen.add(tuple(joined))
+    assert len(seen) == 3
+
+
+def test_the_named_builds_are_the_bundled_facts():
+    bundled = {fact.name: fact.clauses for fact in bundled_facts()}
+    for words, name in ("9 pool", "nine_pool"), ("12 pool", "twelve_pool"), ("9/9 gates", "nine_nine_gateways"):
+        assert parse_fact("", words).clauses == bundled[name]
 
 
 @pytest.mark.parametrize(
@@ -152,11 +262,15 @@ def test_a_mistake_names_its_file_and_line(line, cause, tmp_path):
 
 
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path):
-    (tmp_path / "f.toml").write_bytes("\ufeff[Facts]\r\n\r\nrush = 'A Pool by 1:00'  # 4 or 5\r\n".encode())
+    (tmp_path / "f.toml").write_bytes(
+        "\ufeff[Facts]\r\n\r\nrush\xa0= \u201cA Pool by 1:00\u201d  # 4 or 5\r\n".encode()
+    )
     assert parse_facts(read_facts_text(tmp_path / "f.toml"))[0].clauses == parse_fact("", "pool by 1:00").clauses
 
 
-WORDS = "no a any second 99999 0 gateway pool worker expansion mines by before after and or , ; 1:45 frame 7"
+WORDS = (
+    "no a any second 99999 0 gateway pool worker expansion mines by before after and or , ; ( ) finished 1:45 frame 7"
+)
 
 
 @given(

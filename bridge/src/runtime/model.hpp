@@ -10,7 +10,7 @@
 namespace comsat::detail::runtime {
 
 constexpr std::string_view kModelMagic = "COMSAT-RUNTIME\r\n";
-constexpr std::uint32_t kModelVersion = 1;
+constexpr std::uint32_t kModelVersion = 2;
 constexpr int kMostModelBytes = 32 << 20;
 constexpr int kLargestWhole = 1 << 24;  // in a model, so that a few can be added up safely
 

@@ -78,9 +78,10 @@ public:
     Grid<Short> verdicts(const Bounds& bounds) const {
         const int builds = bounds.low.columns;
         Grid<Short> all(count, builds, kYes);
-        Grid<Short> clause(2, builds);
+        Grid<Short> clause(3, builds, kNo);
         Short* surely = clause.row(0, builds);
         Short* possibly = clause.row(1, builds);
+        Short* either = clause.row(2, builds);
         for (int at = 0; at < clauses_.rows; ++at) {
             const int* it = clauses_.row(at, kRivals);
             const Short* low = bounds.low.row(it[kEvent], builds);
@@ -96,11 +97,14 @@ public:
                 for (int b = 0; b < builds; ++b)
                     possibly[b] = static_cast<Short>(possibly[b] & (low[b] < rival_high[b]));
             }
-            Short* verdict = all.row(it[kFact], builds);
-            const int flip = it[kNegated] != 0 ? kYes : 0;
+            const int flip = (it[kFlags] & kNegated) != 0 ? kYes : 0;
             for (int b = 0; b < builds; ++b)
-                verdict[b] = std::min(
-                    verdict[b], static_cast<Short>(flip + (1 - flip) * (possibly[b] + (possibly[b] & surely[b]))));
+                either[b] = std::max(either[b],
+                                     static_cast<Short>(flip + (1 - flip) * (possibly[b] + (possibly[b] & surely[b]))));
+            if ((it[kFlags] & kOrNext) != 0) continue;
+            Short* verdict = all.row(it[kFact], builds);
+            for (int b = 0; b < builds; ++b) verdict[b] = std::min(verdict[b], either[b]);
+            std::fill_n(either, builds, Short{kNo});
         }
         return all;
     }
@@ -109,7 +113,9 @@ public:
 
 private:
     enum EventColumn { kNth, kVisit, kOver, kWithin, kOfUs, kEventColumns };
-    enum ClauseColumn { kFact, kEvent, kAfter, kBy, kNegated, kRivals };
+    enum ClauseColumn { kFact, kEvent, kAfter, kBy, kFlags, kRivals };
+    static constexpr int kNegated = 1;
+    static constexpr int kOrNext = 2;
 
     static void takeNth(List<int>& frames, int nth, Short& bound) {
         if (frames.count() < nth) return;

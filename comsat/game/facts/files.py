@@ -14,6 +14,7 @@ from comsat.game.facts.language import parse_fact
 MAX_FACTS = 128
 MAX_FACTS_BYTES = 24 << 10  # so that it fits a start message, however it is escaped
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u201e\u2018\u2019", '"""\'\'')
 _EXAMPLE = 'fast_gates = "second gateway by 1:45, before any core"'
 
 
@@ -42,7 +43,8 @@ def read_facts_text(path: FilePath | None, taken: Collection[Fact] = ()) -> str:
 def parse_facts(text: str, taken: Collection[Fact] = ()) -> tuple[Fact, ...]:
     """Each key is a fact's name, with or without a `[facts]` heading. None may give a `taken` name a new meaning."""
     _check_size(len(text))
-    text = "\n".join(text.removeprefix("\ufeff").splitlines())
+    # A word processor or a web page brings other spaces and curly quotes.
+    text = re.sub(r"[^\S\n]", " ", "\n".join(text.removeprefix("\ufeff").splitlines())).translate(_STRAIGHT_QUOTES)
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -51,6 +51,8 @@ def table_of(
     return np.array(kept, np.int16).reshape(-1, COLUMNS)
 
 
-def true_starts(game: GameSummary, player: int) -> Array:
+def true_starts(game: GameSummary, player: int, steps: list[Step] | None = None) -> Array:
+    """Of their build, or of other `steps` of theirs."""
     own, other_home = game.players[player], game.players[1 - player].start if len(game.players) == 2 else None
-    return table_of(own.build or [], own.start, other_home, own.research, own.visits or [])
+    build = own.build if steps is None else steps
+    return table_of(build or [], own.start, other_home, own.research, own.visits or [])

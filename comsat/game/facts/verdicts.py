@@ -6,17 +6,19 @@ import numpy as np
 from msgspec.structs import replace
 
 from comsat.game.clock import MAX_FRAMES
-from comsat.game.facts.declaration import FACT_FRAMES, ITEM_CODES, ITEMS, Event, Fact, code_of
+from comsat.game.facts.declaration import FACT_FRAMES, ITEM_CODES, ITEMS, Event, Fact, code_of, frames_to_make
 from comsat.game.facts.starts import AFTER, BY, HOME_FAR, HOME_NEAR, ITEM, US_FAR, US_NEAR, VISIT, true_starts
+from comsat.game.rules import UnitType
 from comsat.game.summary import GameSummary
 from comsat.kernels import helper, kernel
 from comsat.storage import Array
 
 NEVER = MAX_FRAMES + 1
-NO, OPEN, YES = 0, 1, 2  # so that "and" is the least, and "not" is YES less the verdict
+NO, OPEN, YES = 0, 1, 2  # so that "and" is the least, "or" the most, and "not" is YES less the verdict
 LOW, HIGH, ROW = range(3)  # of an event's bounds; ROW is the row of the table that gave HIGH, or -1
 _NTH, _VISIT, _OVER, _WITHIN, _WITHIN_OF_US = range(5)
-_FACT, _EVENT, _AFTER, _BY, _NEGATED, _RIVALS = range(6)
+_FACT, _EVENT, _AFTER, _BY, _FLAGS, _RIVALS = range(6)
+_NEGATED, _OR_NEXT = 1, 2
 
 
 class Events:
@@ -55,7 +57,8 @@ class FactSet:
         clauses = [(at, clause) for at, fact in enumerate(facts) for clause in fact.clauses]
         self.clauses = np.full((len(clauses), _RIVALS + 1 + max([0, *(len(each.before) for _, each in clauses)])), -1)
         for row, (at, clause) in zip(self.clauses, clauses, strict=True):
-            cells = at, self.index(clause.event), clause.after or -1, clause.by, clause.negated
+            flags = _NEGATED * clause.negated + _OR_NEXT * clause.or_next
+            cells = at, self.index(clause.event), clause.after or -1, clause.by, flags
             row[: _RIVALS + len(clause.before)] = *cells, *map(self.index, clause.before)
         self.events = Events(list(self._index))
 
@@ -76,13 +79,25 @@ def facts_in_hindsight(facts: FactSet, game: GameSummary, player: int) -> dict[s
     own = game.players[player]
     verdicts = np.full(len(facts.names), OPEN)
     if own.build is not None:
-        verdicts = facts.verdicts(
-            facts.events.true_bounds(true_starts(game, player), game.frames, own.visits is not None)
-        )
+        bounds = facts.events.true_bounds(true_starts(game, player), game.frames, own.visits is not None)
+        if own.finished is not None and any(event.finished for event in facts.events.all):
+            _date_by_finish(facts.events, true_starts(game, player, own.finished), game.frames, bounds)
+        verdicts = facts.verdicts(bounds)
     return {
         fact.name: (False, None, True)[verdict] if own.race in (*fact.races, "Unknown") else False
         for fact, verdict in zip(facts.facts, verdicts.tolist(), strict=True)
     }
+
+
+def _date_by_finish(events: Events, finishes: Array, frames: int, bounds: Array) -> None:
+    """A building may be cancelled, killed or left unfinished, which only a recording tells."""
+    exact = events.true_bounds(finishes, frames)
+    for at, event in enumerate(events.all):
+        item = ITEMS[event.items[0]]
+        if event.finished and isinstance(item, UnitType) and item.building:
+            for side in LOW, HIGH:
+                frame = exact[at, side]
+                bounds[at, side] = frame if frame == NEVER else max(frame - frames_to_make(item), 1)
 
 
 @kernel
@@ -120,6 +135,7 @@ def judge(clauses: Array, bounds: Array, verdicts: Array) -> None:
     """For kernels: `FactSet.verdicts`."""
     for fact in range(len(verdicts)):
         verdicts[fact] = YES
+    either = NO
     for at in range(len(clauses)):
         low, high = bounds[clauses[at, _EVENT], LOW], bounds[clauses[at, _EVENT], HIGH]
         surely = (low > clauses[at, _AFTER]) & (high <= clauses[at, _BY])
@@ -130,9 +146,13 @@ def judge(clauses: Array, bounds: Array, verdicts: Array) -> None:
             possibly &= low < bounds[clauses[at, column], HIGH]
             column += 1
         verdict = np.int64(possibly) + (possibly & surely)
-        verdict = YES - verdict if clauses[at, _NEGATED] else verdict
-        if verdict < verdicts[clauses[at, _FACT]]:
-            verdicts[clauses[at, _FACT]] = verdict
+        verdict = YES - verdict if clauses[at, _FLAGS] & _NEGATED else verdict
+        if verdict > either:
+            either = verdict
+        if not clauses[at, _FLAGS] & _OR_NEXT:
+            if either < verdicts[clauses[at, _FACT]]:
+                verdicts[clauses[at, _FACT]] = either
+            either = NO
 
 
 @kernel
