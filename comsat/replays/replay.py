@@ -3,17 +3,19 @@
 import hashlib
 from dataclasses import dataclass
 
+import numpy as np
+
 from comsat.game.clock import MAX_FRAMES
 from comsat.game.header import Point
 from comsat.game.rows import of_player
 from comsat.game.summary import GameSummary, PlayerSummary
+from comsat.game.unfit import AGAINST_COMPUTER, TEAM_GAME, unfitness
 from comsat.replays.inference.builds import infer_build
 from comsat.replays.rep.commands import CHAT, LEAVE, Commands, parse_commands
 from comsat.replays.rep.header import SHARED_CONTROL, ReplayHeader, Slot, parse_header
 from comsat.replays.rep.scenario import start_locations
 from comsat.replays.rep.sections import unpack_sections
 from comsat.replays.seats import outcome_of_replay, players_of
-from comsat.replays.unfit import AGAINST_COMPUTER, TEAM_GAME, unfitness
 
 # Two saves of a game agree until the first saver leaves, but for chat. Its first seconds set it apart from other games.
 _IDENTITY_FRAMES = 480
@@ -44,11 +46,16 @@ def summarise_replay(replay: Replay) -> GameSummary:
     header = replay.header
     slots = players_of(header, replay.commands)
     players = tuple(_summarise_player(replay, slot, len(slots)) for slot in slots)
-    unfit = TEAM_GAME if header.game_type in SHARED_CONTROL else unfitness([bool(player.build) for player in players])
+    rows = replay.commands.rows
+    leavings = rows["frame"][(rows["kind"] == LEAVE) & np.isin(rows["player"], [slot.player_id for slot in slots])]
+    ended = int(leavings.min(initial=replay.frames))
+    unfit = unfitness([bool(player.build) for player in players], ended)
+    if header.game_type in SHARED_CONTROL:
+        unfit = TEAM_GAME
     if any(slot.computer for slot in slots):
         unfit = AGAINST_COMPUTER
-    outcome = outcome_of_replay(slots, replay.commands)
-    return GameSummary("rep", replay.frames, header.date, header.map, players, outcome, unfit, _identity(replay))
+    outcome = outcome_of_replay(slots, replay.commands, replay.starts)
+    return GameSummary("rep", replay.frames, header.date, header.map, players, outcome, unfit, _identity(replay), ended)
 
 
 def _summarise_player(replay: Replay, slot: Slot, players: int) -> PlayerSummary:

@@ -5,10 +5,12 @@ import re
 import numpy as np
 
 from comsat.game.clock import FRAME_SECONDS
+from comsat.game.header import Point
 from comsat.game.outcome import Outcome, first_to_go
 from comsat.replays.rep import commands as kinds
 from comsat.replays.rep.commands import Commands
 from comsat.replays.rep.header import SHARED_CONTROL, USE_MAP_SETTINGS, ReplayHeader, Slot
+from comsat.storage import Array
 
 _MELEE = 2
 # An observer in a melee slot has a base, and may idly train a few workers or put up a building.
@@ -17,6 +19,7 @@ _PLAYERS_BUILDINGS, _PLAYERS_UNITS, _PLAYERS_ACTIONS_A_MINUTE = 5, 8, 25
 _DRAWS_TEAMS = re.compile(r"hunters|\[ai\]|random (team|force)|随机|宏图", re.IGNORECASE)
 _VICTORY = 3  # a reason for leaving
 _SILENT_FRAMES = 120
+_LAST_ORDERS, _ATTACK_PIXELS = 9, 256
 
 
 def players_of(header: ReplayHeader, commands: Commands) -> list[Slot]:
@@ -50,10 +53,11 @@ def players_of(header: ReplayHeader, commands: Commands) -> list[Slot]:
     return [slot for slot in header.slots if slot in playing or slot in computers]
 
 
-def outcome_of_replay(players: list[Slot], commands: Commands) -> Outcome:
+def outcome_of_replay(players: list[Slot], commands: Commands, starts: dict[int, Point]) -> Outcome:
     """The first of two people to leave lost. If neither is seen to, whoever saved the replay did, and ended it.
 
-    But an elimination leaves no trace, so a saver who played on after the other fell silent may have won.
+    But an elimination leaves no trace, and a bot gives orders to the last. So a saver may have won who gave the last
+    order, or who was still attacking the other's buildings.
     """
     if len(players) != 2 or any(slot.computer for slot in players):
         return Outcome()
@@ -66,6 +70,21 @@ def outcome_of_replay(players: list[Slot], commands: Commands) -> Outcome:
     savers = rows["player"][rows["kind"] == kinds.CHAT]
     if len(savers) and savers[0] in ids and ids[0] not in left:
         other = 1 - ids.index(savers[0])
-        if commands.last_action[savers[0]] - commands.last_action[ids[other]] <= _SILENT_FRAMES:
+        silence = commands.last_action[ids[other]] - commands.last_action[savers[0]]
+        attacking = _ends_attacking(rows, players[1 - other], players[other], starts)
+        if silence > _SILENT_FRAMES or (silence >= 0 and not attacking):
             return Outcome(other, "saver")
     return Outcome()
+
+
+def _ends_attacking(rows: Array, player: Slot, other: Slot, starts: dict[int, Point]) -> bool:
+    """Whether most of a player's last orders point at the other's buildings, in the other's half of the map."""
+    if player.slot not in starts or other.slot not in starts:
+        return False
+    home, away = complex(*starts[player.slot]), complex(*starts[other.slot])
+    orders = rows[(rows["player"] == player.player_id) & np.isin(rows["kind"], [kinds.ORDER, kinds.RIGHT_CLICK])]
+    targets = (orders["x"] + orders["y"] * 1j)[-_LAST_ORDERS:]
+    built = rows[(rows["player"] == other.player_id) & (rows["kind"] == kinds.BUILD)]
+    sites = np.unique(built["x"] * 32.0 + built["y"] * 32j)
+    sites = np.append(sites[abs(sites - away) < abs(sites - home)], away)
+    return bool(2 * (abs(targets[:, None] - sites).min(1) <= _ATTACK_PIXELS).sum() > len(targets))

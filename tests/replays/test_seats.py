@@ -89,3 +89,17 @@ def test_slow_people_who_play_computers_are_players(game_type, humans, computers
 def test_a_saver_who_outlasts_the_other_is_not_called_the_loser(silence):
     ending = [(3000, 1, w.chat(sender=1)), (4000 + silence, 1, w.right_click(3776, 3824))]
     assert game_with(ending, frames=4010 + silence).outcome == Outcome()
+
+
+@pytest.mark.parametrize(
+    ("saver_frame", "place", "winner"), [(3999, (5, 5), None), (3990, (3200, 3200), None), (3990, (2000, 2000), 1)]
+)
+def test_a_bot_that_gives_orders_until_it_is_eliminated_is_not_the_winner(saver_frame, place, winner):
+    ending = [(5, 1, w.chat(sender=1)), (3995, 0, w.build("Pylon", 100, 100)), (saver_frame, 1, w.right_click(*place))]
+    assert game_with(ending, frames=4000).outcome.winner == winner
+
+
+def test_a_player_who_left_at_once_is_skipped_and_spent_only_what_they_had():
+    script = [*w.opening(1), (26, 0, w.select(1, 2, 3), w.morph("Drone")), (59, 0, w.leave())]
+    game = parse_game(w.replay(script, seats=(w.DUEL[0], w.seat(0, b"July", w.ZERG, team=2))))
+    assert (game.unfit, len(game.players[1].build)) == ("game that a player left at once", 1)

@@ -1,6 +1,6 @@
 """Plays one player's attempts in order, keeping rough books of money, supply and queues, and judges each.
 
-The books know nothing of deaths or raids, so they never refuse an attempt themselves: they are clues for the trees.
+The books know nothing of deaths or raids, so they are mostly clues for the trees, and refuse only the impossible.
 """
 
 from typing import Any, NamedTuple
@@ -31,10 +31,12 @@ _MAX_SUPPLY = 400
 _FIRST_WORKERS, _FIRST_RATE, _LATER_RATE, _GAS_RATE = 9, 0.047, 0.02, 0.2
 # A guess at unspent minerals drifts, so two more are kept that forget a surplus at these rates a tick.
 _LATELY, _JUST_NOW = 0.994, 0.97
+# In the first minute the books can be trusted this far: no map gives so many times the usual income.
+_COUNTED_FRAMES, _RICHEST_MAP = 1440, 2.5
 
 _BOOKS = np.dtype(
     [
-        *((name, "<f8") for name in ("minerals", "lately", "just_now", "since_refusal", "gas", "income")),
+        *((name, "<f8") for name in ("minerals", "lately", "just_now", "since_refusal", "at_most", "gas", "income")),
         *((name, "<i8") for name in ("used", "provided", "workers", "depots", "refineries")),
         *((name, "<i8") for name in ("tick", "last_start", "next_supply")),
     ]
@@ -78,6 +80,7 @@ def play_back(sheet: Sheet, depot: int, trees: Trees, known: Array) -> Verdicts:
         np.zeros(count, np.int64),
     )
     world.books[["minerals", "lately", "just_now", "used", "workers", "depots"]] = 50, 50, 50, 8, 4, 1
+    world.books["at_most"] = 50
     world.books["provided"] = max(ITEMS["provides"][depot], 18)  # a hatchery comes with an overlord
     world.makers["last"] = -1
     world.tallies["last"], world.tallies["ready"] = -FAR, 100 * FAR
@@ -127,6 +130,7 @@ def _play(
         state.unexplained_later = sheet.seen[at, 1] - tally.started
 
         fails = _score(trees, item.way, sheet.table[at]) < 0 if known[at] == JUDGE else known[at] == FAILED
+        fails |= known[at] == JUDGE and frame < _COUNTED_FRAMES and item.minerals > books.at_most
         if fails or (item.way == TRAINED and maker.queued == _QUEUE):
             if item.minerals:
                 books.since_refusal = item.minerals  # there was less than this, if money was the reason
@@ -172,6 +176,7 @@ def _gather(books: Any, arrivals: Array, frame: int) -> None:
         gathered = books.income * _TICK if books.tick * _TICK > 120 else 0.0  # the first load is some way off
         books.since_refusal += gathered
         books.minerals += gathered
+        books.at_most += _RICHEST_MAP * gathered
         books.lately = books.lately * _LATELY + gathered
         books.just_now = books.just_now * _JUST_NOW + gathered
         books.gas += books.refineries * _GAS_RATE * _TICK
@@ -181,6 +186,7 @@ def _gather(books: Any, arrivals: Array, frame: int) -> None:
 def _account(books: Any, arrivals: Array, item: Any, end: int, sign: int) -> None:
     """Pay for an item and expect it at `end`, or with a `sign` of -1 undo that. What was paid must have been there."""
     books.since_refusal -= sign * item.minerals
+    books.at_most -= sign * item.minerals
     books.minerals = max(0.0, books.minerals - sign * item.minerals)
     books.lately = max(0.0, books.lately - sign * item.minerals)
     books.just_now = max(0.0, books.just_now - sign * item.minerals)

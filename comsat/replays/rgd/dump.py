@@ -12,10 +12,10 @@ from comsat.game.recording import Recording
 from comsat.game.rows import COMPLETED, ECONOMY_ROW, RESEARCH_ROW, Rows, no_rows, of_player
 from comsat.game.rules import DEPOTS, IS_BUILDING
 from comsat.game.summary import GameSummary, PlayerSummary
+from comsat.game.unfit import unfitness
 from comsat.replays.rgd.desync import frames_in_step
 from comsat.replays.rgd.lines import DumpText, read_lines
 from comsat.replays.rgd.lives import Lives
-from comsat.replays.unfit import unfitness
 from comsat.storage import Array
 
 _ANY_MAP = GameMap("", 256, 256, ())  # a dump does not give the size
@@ -75,7 +75,7 @@ def parse_dump(content: bytes) -> Dump:
     if in_step < frames:  # the final state is of a game that nobody played, but the leaving is real
         leaver = first_to_go(left) if len(ids) == 2 else None
         outcome = Outcome() if leaver is None else Outcome(1 - leaver, "left")
-    unfit = unfitness([bool(player.build) for player in players])
+    unfit = unfitness([bool(player.build) for player in players], frames)
     return Dump(
         "rgd", frames, None, text.map, players, outcome, unfit, _identity(players), rows=rows, in_step_frames=in_step
     )
