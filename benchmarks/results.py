@@ -21,7 +21,7 @@ from comsat.training.evaluation.attack import score_attack
 from comsat.training.evaluation.facts import CORE_FACTS, score_facts
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.openings import score_openings
-from comsat.training.evaluation.run import SCORERS, evaluate, fit_fold, score_fold, split, without_player
+from comsat.training.evaluation.run import SCORERS, evaluate, fit_fold, score_fold, split, without_author
 from comsat.training.evaluation.scores import Figure, Scores
 from comsat.training.evaluation.threats import score_threats
 from comsat.training.examples import GameExamples
@@ -110,7 +110,7 @@ def _score_fold(data: Path, number: int) -> Scores:
 
 
 def _score_stranger(data: Path, name: str) -> tuple[Scores, list[object]]:
-    fold = without_player(training_games(data), name, Settings(jobs=1))
+    (fold,) = without_author(training_games(data), [name], Settings(jobs=1))
     return score_fold(fold, [score_facts, score_attack, score_openings, score_threats]), growing.growth_row(fold)
 
 

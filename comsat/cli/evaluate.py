@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -16,6 +17,12 @@ def evaluate(
         bool, typer.Option("--bundled", help="Score the bundled model, instead of cross-validating.")
     ] = False,
     folds: Annotated[int, typer.Option(min=2, max=100, help="For cross-validation.")] = 5,
+    by_author: Annotated[
+        bool, typer.Option("--by-author", help="Hold out each bot of 10 games or more in turn. Each weighs the same.")
+    ] = False,
+    same_author: Annotated[
+        list[str] | None, typer.Option(metavar="BOT,BOT", help="Bots to hold out together. Implies --by-author.")
+    ] = None,
     preset: PresetOption = Preset.default,
     jobs: Jobs = None,
     as_json: Json = False,
@@ -30,9 +37,22 @@ def evaluate(
     given = load_model(model) if model or bundled else None
     settings = Settings(preset.value, jobs=jobs or -1)
     corpus = read_corpus(paths, jobs, given.needs_whole_builds if given else settings.recipe == "whole_game")
+    planned: Iterable[Fold]
+    if by_author or same_author:
+        if given:
+            raise ComsatError("--by-author trains its own models, so it takes no --model or --bundled")
+        authors = run.authors_of(corpus.games, [names.split(",") for names in same_author or ()])
+        planned = (fold for names in authors for fold in run.without_author(corpus.games, names, settings))
+        count = sum(map(len, authors))
+        remark = f"The mean over {count} bots, each read by a model that was trained on no game of its author."
+    elif given:
+        planned, count = [Fold(given, corpus.games, [])], 1
+        remark = "On games that the model was trained on, these flatter it."
+    else:
+        planned, count = run.cross_validation(corpus.games, folds, settings), folds
+        remark = f"Cross-validated by game, in {folds} folds."
     with progress() as bars:
-        task = bars.add_task("Scoring" if given else "Fitting and scoring folds", total=1 if given else folds)
-        planned = [Fold(given, corpus.games, [])] if given else run.cross_validation(corpus.games, folds, settings)
+        task = bars.add_task("Scoring" if given else "Fitting and scoring folds", total=count)
         figures = run.evaluate(planned, lambda: bars.advance(task))
     if not figures:
         raise ComsatError("nothing can be scored on these games: that takes a winner, or a recording of both sides")
@@ -40,10 +60,5 @@ def evaluate(
         for figure in figures:
             print_json(figure)
     else:
-        show_figures(
-            figures,
-            "On games that the model was trained on, these flatter it."
-            if given
-            else f"Cross-validated by game, in {folds} folds.",
-        )
+        show_figures(figures, remark)
     exit_with(corpus)

@@ -1,11 +1,14 @@
 """Sums kept game by game, since the reports of one game are not independent, and the figures that come of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from math import hypot
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from comsat.storage import Array
 from comsat.training.examples import GameExamples
@@ -119,4 +122,26 @@ def _figure(measure: Measure, sums: Array) -> Figure:
     low, high = np.quantile(defined, [0.025, 0.975]).tolist() if len(defined) else (value, value)
     return Figure(
         measure.part, measure.name, value, low, high, baseline, measure.baseline, int(sums[:, 0].sum()), len(sums)
+    )
+
+
+def mean_figures(groups: Sequence[Scores]) -> list[Figure]:
+    """Each group weighs the same, however many games it has. The interval is of those groups, and not of others."""
+    found: dict[tuple[str, str, str], list[Figure]] = defaultdict(list)
+    for figure in (figure for scores in groups for figure in scores.figures()):
+        found[figure.part, figure.name, figure.baseline_name].append(figure)
+    parts = list(dict.fromkeys(part for part, _, _ in found))
+    return [_mean_figure(found[key]) for key in sorted(found, key=lambda key: parts.index(key[0]))]
+
+
+def _mean_figure(figures: Sequence[Figure]) -> Figure:
+    value = fmean(each.value for each in figures)
+    return replace(
+        figures[0],
+        value=value,
+        low=value - hypot(*(each.value - each.low for each in figures)) / len(figures),
+        high=value + hypot(*(each.high - each.value for each in figures)) / len(figures),
+        baseline=fmean(each.baseline for each in figures),
+        count=sum(each.count for each in figures),
+        games=sum(each.games for each in figures),
     )
