@@ -25,7 +25,6 @@ _NEARLY = 0.7
 _SLIGHT = 0.15
 _LEVEL = 0.9  # of the other player's strength
 _HOPELESS = 0.5
-_RETURN_FRAMES = 2160
 _REGROWN = 3
 _CLOAKED = type_ids("Dark_Templar Lurker Wraith Ghost")
 
@@ -52,16 +51,6 @@ def worst_fight(fights: Sequence[Fight], own: Tracks, player: int) -> Fight | No
     """For a game that is not known to be lost."""
     worst = max(_blows(fights, own, player), key=lambda blow: blow.harm, default=None)
     return worst.fight if worst and worst.harm >= _SLIGHT else None
-
-
-def first_strike(fight: Fight, fights: Sequence[Fight], loser: int) -> int:
-    """When the attack began, of which this fight may be a later wave."""
-    start, killer = fight.start, fight.killer(loser)
-    for each in reversed(fights):
-        same = each.site.owner == fight.site.owner == loser and len(each.dead[loser]) > 1
-        if same and each.start < start <= each.end + _RETURN_FRAMES and each.killer(loser) == killer:
-            start = each.start
-    return start
 
 
 def kind_of(fight: Fight, loser: int, own: Tracks, sighted: Tracks) -> Kind:

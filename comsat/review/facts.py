@@ -40,6 +40,12 @@ def believed_facts(report: Report) -> list[str]:
     return [name for name, chance in report.facts.items() if chance >= SURE and name in report.fact_reasons]
 
 
+def likely_facts(timeline: GameTimeline, first: int, last: int) -> list[str]:
+    """Those that were thought likely at every frame from the first to the last."""
+    reports = [timeline.report_at(first), *(report for report in timeline.reports if first < report.frame <= last)]
+    return [name for name in reports[0].facts if all(report.facts.get(name, 0) >= LIKELY for report in reports)]
+
+
 def fact_courses(game: GameSummary, model: Model, timeline: GameTimeline) -> list[FactCourse]:
     """Of the facts that were true, or were ever thought likely. The true ones come first."""
     truths = facts_in_hindsight(model.fact_set(), game, 1 - timeline.setup.player)

@@ -1,7 +1,7 @@
 """A game's deaths, gathered by time and place into fights. Each death is in exactly one."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,6 +14,8 @@ from comsat.review.deaths import Death, deaths_of
 from comsat.review.tracks import Tracks, places_of
 from comsat.storage import Array
 
+BATTLE_VALUE = 200  # in minerals and gas; where less dies, it is a skirmish
+_VOLLEY_FRAMES = 240
 _QUIET_FRAMES = 1080
 _LONGEST_FRAMES = 3600  # a siege is cut into fights of two and a half minutes
 _REACH_PIXELS = 1100
@@ -30,13 +32,17 @@ class Site(Struct, frozen=True):
 
 @dataclass(eq=False)
 class Fight:
-    """From its first death to its last. `dead` has each player's."""
+    """`dead` has each player's. It ends with the last death, and starts with the first unless it is `dated`."""
 
     start: int
     end: int
     place: complex  # the deaths' mean, by value
     dead: tuple[list[Death], list[Death]] = field(default_factory=lambda: ([], []))
-    site: Site = field(init=False)
+    site: Site = field(default=Site(None, "field"))
+
+    @property
+    def value(self) -> int:
+        return self.lost(0) + self.lost(1)
 
     def lost(self, player: int) -> int:
         return value_of(self.dead[player])
@@ -47,19 +53,25 @@ class Fight:
         return {UNITS[type_].name: counts[type_] for type_ in sorted(counts, key=lambda at: -counts[at] * VALUE[at])}
 
     def killer(self, player: int) -> int | None:
-        """The type to which the player lost most."""
-        return next((type_ for type_, _ in self.killers(player).most_common(1)), None)
-
-    def killers(self, player: int) -> Counter[int]:
-        """The value that the player lost to each type."""
-        lost_to: Counter[int] = Counter()
-        for death in self.dead[player]:
-            lost_to.update({type_: round(share * death.value) for type_, share in death.killers.items()})
-        return +lost_to
+        return killer_of(self.dead[player])
 
 
 def value_of(deaths: Iterable[Death]) -> int:
     return sum(death.value for death in deaths)
+
+
+def lost_to(deaths: Iterable[Death]) -> Counter[int]:
+    """The value that was lost to each type."""
+    values: Counter[int] = Counter()
+    for death in deaths:
+        for type_, share in death.killers.items():
+            values[type_] += round(share * death.value)
+    return +values
+
+
+def killer_of(deaths: Iterable[Death]) -> int | None:
+    """The type to which most was lost."""
+    return next((type_ for type_, _ in lost_to(deaths).most_common(1)), None)
 
 
 def fights_of(tracks: tuple[Tracks, Tracks]) -> list[Fight]:
@@ -84,6 +96,33 @@ def fights_of(tracks: tuple[Tracks, Tracks]) -> list[Fight]:
     for fight in fights:
         fight.site = _site_of(fight.place, [places_of(rows[rows["frame"] <= fight.end]) for rows in depots])
     return fights
+
+
+def dated(fights: Sequence[Fight], decisive: Fight | None, loser: int) -> tuple[list[Fight], Fight | None]:
+    """The fights and the decisive one, each from the first loss to its killer of the side that lost more.
+
+    For the decisive one, that side is the game's `loser`. What died before, such as a scout, is a fight of its own.
+    """
+    found, kept = [], None
+    for fight in fights:
+        side = loser if fight is decisive else int(fight.lost(1) > fight.lost(0))
+        earlier, later = _cut(fight, side)
+        found += [later, *(dated([earlier], None, loser)[0] if earlier else ())]
+        kept = later if fight is decisive else kept
+    return sorted(found, key=lambda fight: fight.start), kept
+
+
+def _cut(fight: Fight, side: int) -> tuple[Fight | None, Fight]:
+    """What that side killed in the opening volley stays with the fight."""
+    killer = fight.killer(side)
+    start = next(death.frame for death in fight.dead[side] if killer is None or killer in death.killers)
+    earlier, later = (Fight(*span, fight.place, site=fight.site) for span in ((fight.start, 0), (start, fight.end)))
+    for player, deaths in enumerate(fight.dead):
+        for death in deaths:
+            part = later if death.frame >= start - _VOLLEY_FRAMES * (player != side) else earlier
+            part.dead[player].append(death)
+            part.end = max(part.end, death.frame)
+    return earlier if any(earlier.dead) else None, later
 
 
 def _site_of(place: complex, depots: list[Array]) -> Site:

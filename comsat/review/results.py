@@ -8,11 +8,10 @@ from comsat.game.clock import OPENING_FRAMES
 from comsat.game.rules import IS_BUILDING
 from comsat.game.summary import GameSummary
 from comsat.models.model import Model
-from comsat.review.attacks import pressures_of, waves_of
+from comsat.review.account import Account
 from comsat.review.facts import believed_facts, true_facts
-from comsat.review.post_mortem import Hindsight, PostMortem
-from comsat.review.timeline import GameTimeline
-from comsat.review.warnings import Alert, alert_of, courses_of, needs_of
+from comsat.review.post_mortem import PostMortem
+from comsat.review.warnings import Alert
 
 
 class GameResult(Struct, kw_only=True):
@@ -47,8 +46,8 @@ class FileResults(Struct):
     sites: list[list[tuple[int, int, int]]] = []  # for each game, the type and tile of the bot's first buildings
 
 
-def result_of(game: GameSummary, player: int, model: Model, hindsight: Hindsight | None) -> GameResult:
-    """There is `hindsight` only of a recording."""
+def result_of(game: GameSummary, player: int, model: Model, account: Account | None) -> GameResult:
+    """There is an `account` only of a recording."""
     enemy, winner = game.players[1 - player], game.outcome.winner
     result = GameResult(
         kind=game.kind,
@@ -63,20 +62,13 @@ def result_of(game: GameSummary, player: int, model: Model, hindsight: Hindsight
         opening=model.label(game, player),
         enemy_facts=true_facts(game, 1 - player, model),
     )
-    if hindsight:
-        timeline = hindsight.timeline
-        result.one_sided, result.main_seen, result.alerts = not timeline.whole, timeline.main_seen, _alerts(timeline)
+    if account:
+        timeline = account.timeline
+        result.one_sided, result.main_seen, result.alerts = not timeline.whole, timeline.main_seen, account.alerts
         if result.one_sided:
             result.enemy_facts = believed_facts(timeline.reports[-1])
-        result.post_mortem = hindsight.post_mortem if result.won is False else None
+        result.post_mortem = account.post_mortem if result.won is False else None
     return result
-
-
-def _alerts(timeline: GameTimeline) -> list[Alert]:
-    came = {course.unit: course.arrived or course.seen for course in courses_of(timeline)}
-    alerts = [wave.alert for wave in waves_of(timeline, pressures_of(timeline))]
-    alerts += [need.alert for need in needs_of(timeline)]
-    return alerts + [alert_of(timeline, unit, frame) for unit, frame in came.items() if frame]
 
 
 def sites_of(game: GameSummary, player: int) -> list[tuple[int, int, int]]:

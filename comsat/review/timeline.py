@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from comsat.agent.agent import advise
 from comsat.agent.reports import Report
 from comsat.features.observer import Observer
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.fog import fog_rows, setup_of
-from comsat.game.header import KnownRace, Setup
+from comsat.game.header import Header, KnownRace, Setup
 from comsat.game.live_units import LiveUnits
 from comsat.game.recording import Recording
 from comsat.game.rows import Rows, no_rows, of_player, rows_from_bytes
@@ -29,13 +31,15 @@ class Moment(NamedTuple):
 class GameTimeline:
     """`whole` says that the rows are both players', and so hold the truth.
 
-    `reports` are what the player of `setup` was told, and `full_reports` what the full view would have said instead.
+    `reports` are what the player of `setup` was told at every 240th frame, and `full_reports` what the full view would
+    have said instead. `all_reports` also has those that came on a sighting.
     """
 
     def __init__(self, setup: Setup, whole: bool) -> None:
         self.setup, self.whole, self.frame, self.over = setup, whole, 0, False
         self.moments: list[Moment] = []
         self.reports: list[Report] = []
+        self.all_reports: list[Report] = []
         self.full_reports: list[Report] = []
         self.rows = self._waiting = no_rows(setup.map)
         self.enemy_race: KnownRace = setup.players[1 - setup.player].race
@@ -50,7 +54,8 @@ class GameTimeline:
         """Take in all rows and reports since the last call, up to `frame`."""
         rows = rows if self.whole else fog_rows(rows, self.setup.player)
         self.frame, self.rows = frame, self._joined(self.rows, rows)
-        self.reports += reports
+        self.all_reports += reports
+        self.reports += [report for report in reports if report.frame % REPORT_FRAMES == 0]
         due = range(len(self.moments) * REPORT_FRAMES, frame + 1, REPORT_FRAMES)
         *stretches, self._waiting = self._joined(self._waiting, rows).split([*due, frame])
         for end, stretch in zip(due, stretches, strict=True):
@@ -67,6 +72,15 @@ class GameTimeline:
     def view(self) -> int | None:
         """Whose view the rows hold, as a recording's header says it."""
         return None if self.whole else self.setup.player
+
+    def recording(self, winner: int | None = None) -> Recording:
+        """Of the game so far."""
+        setup = self.setup
+        first, second = (
+            replace(player, race=self.enemy_race) if player.race == "Unknown" else player for player in setup.players
+        )
+        header = Header(view=self.view, frames=self.frame, map=setup.map, players=(first, second), winner=winner)
+        return Recording(header, setup.terrain, self.rows)
 
     def report_at(self, frame: int) -> Report:
         """The latest by that frame."""
@@ -89,7 +103,7 @@ class GameTimeline:
         self._observer.update(frame, rows)
         scouting = self._observer.scouting
         self.enemy_race, looked = scouting.race, int(scouting.looked_main_half())
-        self.main_seen = self.main_seen or looked or None
+        self.main_seen = self.main_seen or (frame if looked else None)
         if len(vision):
             self._sight = vision["cells"][-1].tobytes()
         self.moments.append(Moment(frame, self._own.rows, self._seen.rows, self._enemy.rows, self._sight, looked))

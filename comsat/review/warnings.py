@@ -1,132 +1,77 @@
-"""What Comsat warned of, against what came."""
+"""A warning, set against what it was of. Attacks, units and needs are all judged by this one rule."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import groupby
+from typing import Literal, NamedTuple
 
-import numpy as np
 from msgspec import Struct
 
-from comsat.agent.reports import Report
-from comsat.game.clock import clock
-from comsat.game.tech import arrivals_of, tech_tree
+from comsat.game.clock import REPORT_FRAMES
 from comsat.models.threats.curves import HORIZON, LIKELY
-from comsat.models.threats.targets import DANGERS, NEEDS
-from comsat.review.timeline import GameTimeline
 
-ATTACK = "attack"
+ATTACK, WORKER_RUSH = "attack", "worker_rush"
 IN_TIME_FRAMES = 720  # half a minute, which is about what a bunker, turret or cannon takes
-_LEAST_PEAK = 0.25
-_PEAK_REPORTS = 6
+_PEAK_FRAMES = 6 * REPORT_FRAMES
+
+Verdict = Literal["in_time", "short", "late", "withdrawn", "none"]
+Signal = Literal["chance", "alarm", "defend", "worker_rush"]
 
 
-class Course(NamedTuple):
-    """One kind of enemy unit. `arrived` is None also where the truth is not known."""
+class Said(NamedTuple):
+    """What one report said of one danger. `warned_by` names what else in it was a warning, if the chance was none."""
 
-    unit: str
-    chances: list[float]  # at each report
-    warned: int | None
-    arrived: int | None
-    seen: int | None
-    outcome: str
+    frame: int
+    chance: float
+    warned_by: Signal | None = None
 
     @property
-    def in_time(self) -> bool:
-        return self.warned is not None and self.warned < (self.arrived or self.seen or 0)
+    def signal(self) -> Signal | None:
+        return self.warned_by or ("chance" if self.chance >= LIKELY else None)
 
 
 class Alert(Struct):
-    """A warning against the blow that it was of. `of` is "attack", a need, a fact or a unit."""
+    """`of` is "attack", "worker_rush", a need or a unit. Its `event` is our first loss to it, or else its coming."""
 
     of: str
-    frame: int | None  # from which it stood until the blow
+    frame: int | None  # from which a warning stood until the event, or until the unit was seen
     lead: int | None
-    peak: float  # the highest chance given in the minute before
+    peak: float  # the highest chance given in the minute before that
+    event: int = 0
+    hurt: bool = False  # the event is a loss
+    killer: str | None = None  # of that loss, in an attack
+    by: Signal | None = None  # what began the warning
+    seen: int | None = None  # the unit's first sighting, if that was before the event
+    withdrawn: tuple[int, int] | None = None  # the last warning that did not stand, from and until
+    late: int | None = None  # the first warning after the event, if none stood
 
     @property
     def in_time(self) -> bool:
         return self.lead is not None and self.lead >= IN_TIME_FRAMES
 
-
-class Need(NamedTuple):
-    """Detection or anti-air, from when the first attacker that calls for it was finished."""
-
-    frame: int
-    alert: Alert
-
-
-def courses_of(timeline: GameTimeline) -> list[Course]:
-    """The units that came or were feared, earliest first."""
-    frames = [report.frame for report in timeline.reports]
-    said = [{threat.unit: threat.probability for threat in report.threats} for report in timeline.reports]
-    arrivals, courses = _arrivals(timeline), []
-    for unit in said[-1]:
-        chances = [each.get(unit, 0) for each in said]
-        arrived, seen = arrivals.get(unit), timeline.first_seen(unit)
-        if arrived or seen or max(chances) >= _LEAST_PEAK:
-            # What is said of a unit that has been seen is no warning.
-            unseen = [frame for frame in frames if not seen or frame < seen]
-            warned = warning_for(unseen, chances[: len(unseen)], arrived or seen)
-            outcome = _outcome(timeline, warned, arrived, seen)
-            courses.append(Course(unit, chances, warned, arrived, seen, outcome))
-    return sorted(courses, key=lambda course: course.arrived or course.seen or timeline.frame + 2 - max(course.chances))
+    @property
+    def verdict(self) -> Verdict:
+        if self.frame is not None:
+            return "in_time" if self.in_time else "short"
+        return "withdrawn" if self.withdrawn else "none" if self.late is None else "late"
 
 
-def warning_for(frames: Sequence[int], chances: Sequence[float], event: int | None) -> int | None:
-    """The start of the warning that stood at the event, or else of the first after it. Withdrawn ones do not count."""
-    warning = None
-    for frame, chance in zip(frames, chances, strict=True):
-        if warning is not None and (event is None or frame > event):
-            break
-        warning = None if chance < LIKELY else frame if warning is None else warning
-    return warning
-
-
-def alert_of(timeline: GameTimeline, of: str, event: int) -> Alert:
-    reports = [report for report in timeline.reports if report.frame < event]
-    chances = [_chance(report, of) for report in reports]
-    # "We will not hold" is a warning too. It also comes before a rush that is too small to count as an attack.
-    defend = [of == ATTACK and bool(each.response.defend and not each.response.defend.holds) for each in reports]
-    frame = warning_for([report.frame for report in reports], list(map(max, chances, defend)), event)
-    return Alert(of, frame, None if frame is None else event - frame, max(chances[-_PEAK_REPORTS:], default=0))
-
-
-def _chance(report: Report, of: str) -> float:
-    if of == ATTACK:
-        return report.attack.probability
-    if of in NEEDS:
-        return getattr(report.needs, of).probability
-    return next((threat.probability for threat in report.threats if threat.unit == of), report.facts.get(of, 0))
-
-
-def needs_of(timeline: GameTimeline) -> list[Need]:
-    """Of those that the enemy really called for."""
-    if (race := timeline.enemy_race) == "Unknown":
-        return []
-    arrivals, needs = _arrivals(timeline), []
-    for need in NEEDS:
-        dangers = (danger.parts for danger in DANGERS[race] if danger.need == need and danger.attacker)
-        if frames := [max(map(arrivals.__getitem__, parts)) for parts in dangers if arrivals.keys() >= {*parts}]:
-            needs.append(Need(min(frames), alert_of(timeline, need, min(frames))))
-    return needs
-
-
-def _arrivals(timeline: GameTimeline) -> dict[str, int]:
-    """When the enemy first finished each thing, by name. Empty if the truth is not known."""
-    if not timeline.whole or (race := timeline.enemy_race) == "Unknown":
-        return {}
-    frames = arrivals_of(timeline.rows, 1 - timeline.setup.player, race)
-    return {name: int(frames[node]) for name, node in tech_tree(race).index.items() if np.isfinite(frames[node])}
-
-
-def _outcome(timeline: GameTimeline, warned: int | None, arrived: int | None, seen: int | None) -> str:
-    if (event := arrived or seen) is None:
-        if not timeline.whole:
-            return "not seen" if warned is None else "warned, not seen"
-        if warned is None:
-            return "did not come" if timeline.over else "not come yet"
-        return "false alarm" if timeline.over and warned + HORIZON <= timeline.frame else "warned, not come yet"
-    if warned is None:
-        return "no warning"
-    if arrived is None:
-        return f"warned {clock(event - warned)} before seen"
-    return f"warned {clock(event - warned)} ahead" if warned < event else f"warned {clock(warned - event)} late"
+def alert_of(of: str, said: Sequence[Said], event: int, hurt: bool, seen: int | None = None, since: int = 0) -> Alert:
+    """What is said of a unit that has been `seen` is no warning. One that was withdrawn by `since` was of another."""
+    said = [each for each in said if seen is None or each.frame < seen]
+    before = [each for each in said if each.frame < event]
+    last = before[-1].frame if before else 0
+    peak = max((each.chance for each in before if each.frame > last - _PEAK_FRAMES), default=0)
+    alert = Alert(of, None, None, peak, event, hurt, seen=seen if seen is not None and seen <= event else None)
+    start = None
+    for warned, run in groupby(before, lambda each: each.signal is not None):
+        first = next(run)
+        if warned:
+            start = first
+        elif start:
+            alert.withdrawn = (start.frame, first.frame) if first.frame > since else None
+            start = None
+    if start:
+        alert.frame, alert.lead, alert.by = start.frame, event - start.frame, start.signal
+    else:
+        alert.late = next((each.frame for each in said if event <= each.frame <= event + HORIZON and each.signal), None)
+    return alert

@@ -1,14 +1,14 @@
 """A report in a few lines, each with its heading: for the terminal, and for a page's slider."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from comsat.agent.reports import Defend, Need, Report, Scout
+from comsat.agent.reports import Defend, Need, Order, Report, Scout
 from comsat.game.clock import clock
 from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.models.threats.curves import LIKELY
 from comsat.review.facts import SURE
-from comsat.views.wording import label_of, when
+from comsat.views.wording import counted, label_of, when
 
 _WORTH_SAYING = 0.3
 _SOME_CHANCE = 0.1
@@ -36,8 +36,11 @@ def topics_of(report: Report) -> dict[str, Topic]:
     army = sorted(report.army.items(), key=lambda item: -item[1])
     make = ", ".join(f"{count} {label_of(name)}" for name, count in response.army.items())
     return {
+        "rush": _rush(report),
+        "risk": _risk(report.risk),
         "attack": _attack(report),
         "defend": _defend(response.defend),
+        "orders": _orders(response.defend.orders if response.defend else []),
         "need": _needs(report),
         "facts": _facts(report),
         "opening": Topic(
@@ -55,6 +58,20 @@ def topics_of(report: Report) -> dict[str, Topic]:
     }
 
 
+def _rush(report: Report) -> Topic:
+    rush = report.rush
+    if not rush.alarm:
+        return Topic(False, "")
+    due = f", likely at {when(frame)}" if (frame := rush.likely_frame or 0) > report.frame else ""
+    return Topic(True, f"ALARM: {rush.probability:.0%}{due}" + f" ({rush.reason})" * bool(rush.reason))
+
+
+def _risk(risk: float) -> Topic:
+    if risk < _WORTH_SAYING:
+        return Topic(False, "")
+    return Topic((risk >= LIKELY, risk >= SURE), f"{risk:.0%} of losing a third of our workers within two minutes")
+
+
 def _attack(report: Report) -> Topic:
     attack = report.attack
     if attack.probability < _WORTH_SAYING:
@@ -66,6 +83,11 @@ def _attack(report: Report) -> Topic:
 
 def _defend(defend: Defend | None) -> Topic:
     return Topic((defend.holds, frozenset(defend.build)), defend.reason) if defend else Topic(False, "")
+
+
+def _orders(orders: Sequence[Order]) -> Topic:
+    parts = (f"{counted(order.have, label_of(order.unit))} (start by {clock(order.start_by)})" for order in orders)
+    return Topic(tuple(order.unit for order in orders), "have " * bool(orders) + ", ".join(parts))
 
 
 def _scout(scout: Scout | None) -> Topic:

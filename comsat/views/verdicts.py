@@ -3,23 +3,39 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from comsat.game.clock import clock
+from comsat.game.clock import FRAME_SECONDS, clock
 from comsat.game.outcome import Outcome
+from comsat.models.threats.curves import LIKELY
 from comsat.review.causes import Kind
 from comsat.review.fights import Site
 from comsat.review.post_mortem import Fault, Killer, PostMortem
-from comsat.views.wording import counted, label_of, listed, plural
+from comsat.review.warnings import ATTACK, WORKER_RUSH, Alert, Signal, Verdict
+from comsat.views.wording import counted, distinct_names, label_of, listed, plural
 
 _MOST_NAMED = 4
 _LEAST_SHARE = 0.05
 _NEARLY = 2 / 3
 _WARNED_OF = {
-    "attack": "an attack",
-    "worker_rush": "a worker rush",
+    ATTACK: "an attack",
+    WORKER_RUSH: "a worker rush",
     "detection": "a need for detection",
     "anti_air": "a need for anti-air",
 }
 _UNSEEN = "unseen units"
+ATTACKS = ATTACK, WORKER_RUSH
+SIGNALS: dict[Signal, str] = {
+    "chance": "",
+    "alarm": " by its rush alarm",
+    "defend": " by saying that we would not hold",
+    "worker_rush": "",
+}
+VERDICTS: dict[Verdict, str] = {
+    "in_time": "Warned in time",
+    "short": "Warned under half a minute ahead",
+    "late": "Warned too late",
+    "withdrawn": "Warning withdrawn",
+    "none": "No warning",
+}
 
 
 class Cause(NamedTuple):
@@ -62,7 +78,7 @@ def result_of(names: Sequence[str], outcome: Outcome) -> str:
     """A lead at the end is no result, and a server is never told of it as one."""
     if outcome.winner is None:
         return "No result on record"
-    name = names[outcome.winner]
+    name = distinct_names(names)[outcome.winner]
     return f"{name} won" if outcome.independent else f"No result on record; {name} was well ahead at the end"
 
 
@@ -96,3 +112,22 @@ def killers(found: Sequence[Killer], lost: int) -> str:
 
 def warned_of(what: str) -> str:
     return _WARNED_OF.get(what) or plural(label_of(what))
+
+
+def notice(alert: Alert) -> str:
+    """Its verdict in a few words, for a table or a chart."""
+    if alert.frame is not None:
+        return f"{'' if alert.in_time else 'only '}{gap(alert.frame, alert.event)} ahead"
+    if alert.withdrawn:
+        return f"withdrawn at {clock(alert.withdrawn[1])}"
+    return "no warning" if alert.late is None else f"{gap(alert.event, alert.late)} late"
+
+
+def gap(first: int, last: int) -> str:
+    """Between the two as the clock shows them, so that a reader's subtraction comes out right."""
+    return clock((round(last * FRAME_SECONDS) - round(first * FRAME_SECONDS)) / FRAME_SECONDS)
+
+
+def at_most(chance: float) -> str:
+    """Of one that was no warning, and so must not be rounded up to one."""
+    return f"{min(max(chance, 0.01), LIKELY - 0.01):.0%} at most"

@@ -57,3 +57,9 @@ def listed(parts: Sequence[str]) -> str:
 
 def fact_name(fact: str) -> str:
     return fact.replace("_", " ")
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Players who share a name, as in self-play, are told apart by the number that `--player` takes."""
+    folded = [name.casefold() for name in names]
+    return [name + f" (player {at})" * (folded.count(folded[at]) > 1) for at, name in enumerate(names)]

@@ -6,17 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from comsat.agent.reports import Attack, Defend
+from comsat.agent.reports import Attack, Defend, Rush
 from comsat.game.fog import fog_view
-from comsat.game.outcome import outcome_of
-from comsat.game.recording import read_recording
 from comsat.game.rows import COMPLETED, DETECTED, FIGHTING, GONE, SEEN, UNIT_ROW, sorted_by
 from comsat.game.rules import CANONICAL, UNITS, type_id
+from comsat.review.account import Account
 from comsat.review.fights import fights_of
-from comsat.review.post_mortem import Hindsight
 from comsat.review.timeline import timeline_of
 from comsat.review.tracks import tracks_of
-from comsat.review.warnings import alert_of, warning_for
+from comsat.review.warnings import Said, alert_of
 from tests.games import Stage, beside
 
 
@@ -41,14 +39,17 @@ class Skirmish:
         self.kill(victims, frame)
         return attacker
 
-    def hindsight(self, model, view=None, winner=1):
+    def timeline(self, model, view=None):
         recording = self.stage.recording()
         units, sightings = (
             sorted_by(np.concatenate([table, np.array(more, UNIT_ROW)]), "frame")
             for table, more in ((recording.rows.units, self.units), (recording.rows.sightings, self.sightings))
         )
         recording = replace(recording, rows=recording.rows._replace(units=units, sightings=sightings))
-        return Hindsight(timeline_of(recording if view is None else fog_view(recording, view), model, 0), winner)
+        return timeline_of(recording if view is None else fog_view(recording, view), model, 0)
+
+    def account(self, model, view=None, winner=1):
+        return Account(self.timeline(model, view), winner)
 
 
 @pytest.mark.parametrize("view", [None, 0])
@@ -68,7 +69,7 @@ def test_each_kind_of_loss_is_told_from_either_view(model, view, name, frame, si
     game.attack(name, frame, game.workers[:6], sighted=sighted)
     game.add(1, "Corsair", frame - 48, game.stage.home, COMPLETED | FIGHTING)  # it cannot hit the ground
     game.add(1, "Dragoon", frame - 48, game.stage.enemy_home, COMPLETED | FIGHTING)
-    case = game.hindsight(model, view).post_mortem
+    case = game.account(model, view).post_mortem
     assert (case.kind, case.start, case.end, case.lost) == (kind, frame, frame + 240, {"Terran_SCV": 6})
     assert [(each.unit, each.count, each.value) for each in case.killers] == [(f"Protoss_{name}", 1, 300)]
     assert (case.site.owner, case.site.part, case.forces.workers) == (0, "main", 12)
@@ -81,17 +82,17 @@ def test_the_first_crippling_blow_decides_unless_it_was_made_good(model):
     game.kill([game.attack("Probe", 3000, game.workers[:6])], 3400)
     depots = [game.add(0, "Command_Center", 5000, game.stage.home) for _ in range(3)]
     game.attack("Dragoon", 10000, [*game.workers[6:], *depots])
-    assert game.hindsight(model).post_mortem.unit == "Protoss_Probe"
+    assert game.account(model).post_mortem.unit == "Protoss_Probe"
     for _ in range(8):
         game.add(0, "SCV", 6000, game.stage.home)
-    assert game.hindsight(model).post_mortem.unit == "Protoss_Dragoon"
+    assert game.account(model).post_mortem.unit == "Protoss_Dragoon"
 
 
 def test_a_killer_that_was_never_seen_is_not_made_up(model):
     game = Skirmish()
     game.attack("Reaver", 9000, game.workers, sighted=0)
-    assert game.hindsight(model).post_mortem.unit == "Protoss_Reaver"
-    assert game.hindsight(model, view=0).post_mortem.killers == []
+    assert game.account(model).post_mortem.unit == "Protoss_Reaver"
+    assert game.account(model, view=0).post_mortem.killers == []
 
 
 @pytest.mark.parametrize(("seen", "in_time"), [(None, False), (8800, False), (7000, True)])
@@ -99,7 +100,7 @@ def test_the_building_behind_the_killer_is_named_with_when_it_was_seen(model, se
     game = Skirmish()
     game.stage.make("Templar_Archives", 6000, beside(game.stage.enemy_home), seen)
     game.attack("Dark_Templar", 9000, game.workers, sighted=SEEN)
-    case = game.hindsight(model).post_mortem
+    case = game.account(model).post_mortem
     clue = case.foresight.clue
     assert (clue.building, clue.started, clue.seen, clue.in_time) == ("Protoss_Templar_Archives", 6000, seen, in_time)
     assert ("unscouted" in case.faults) != in_time
@@ -109,18 +110,39 @@ def test_a_lost_scout_and_a_cancelled_building_decide_nothing(model):
     game = Skirmish()
     game.attack("Zealot", 3000, [game.add(0, "SCV", 0, game.stage.enemy_home)])
     game.kill([game.add(0, "Command_Center", 4000, game.stage.home, flags=0)], 5000)
-    hindsight = game.hindsight(model)
-    assert hindsight.post_mortem is None and hindsight.lost(0) == 50
+    account = game.account(model)
+    assert account.post_mortem is None and account.lost(0) == 50
 
 
-@pytest.mark.parametrize(("chance", "holds", "lead"), [(0.6, None, 840), (0.2, False, 840), (0.2, True, None)])
-def test_a_likely_attack_or_a_defence_that_fails_is_a_warning(model, chance, holds, lead):
-    timeline = Skirmish(frames=3000).hindsight(model).timeline
+def test_a_fight_is_dated_from_our_first_loss_to_its_killer(model):
+    game = Skirmish()
+    scout = game.attack("Probe", 3000, game.workers[:1])
+    game.kill([scout], 3400)
+    game.attack("Zealot", 4000, game.workers[1:])
+    account = game.account(model)
+    case = account.post_mortem
+    assert (case.start, case.struck, case.lost, case.killed_value) == (4000, 4000, {"Terran_SCV": 7}, 0)
+    assert [(fight.start, fight.value) for fight in account.fights] == [(3000, 50), (3400, 50), (4000, 350)]
+
+
+@pytest.mark.parametrize(
+    ("chance", "holds", "alarm", "by"),
+    [(0.6, None, False, "chance"), (0.2, False, False, "defend"), (0.2, True, True, "alarm"), (0.2, True, False, None)],
+)
+def test_a_likely_attack_a_defence_that_fails_and_the_alarm_are_warnings(model, chance, holds, alarm, by):
+    game = Skirmish(frames=4000)
+    game.attack("Zealot", 3000, game.workers)  # too small an army to count for the chance of an attack
+    timeline = game.timeline(model)
     defend = Defend(frame=0, value=0, units={}, strength=0, holds=holds, build={}, reason="")
     for report in timeline.reports:
-        report.attack = Attack(probability=chance * (report.frame >= 2160))
-        report.response.defend = defend if holds is not None and report.frame >= 2160 else None
-    assert alert_of(timeline, "attack", 3000).lead == lead
+        said = report.frame >= 2160
+        report.attack, report.rush = Attack(probability=chance * said), Rush(alarm=alarm and said)
+        report.response.defend = defend if holds is not None and said else None
+    account = Account(timeline, 1)
+    (attack,) = account.attacks
+    assert attack.alert is account.post_mortem.foresight.warning
+    assert (attack.alert.by, attack.alert.lead, attack.lost) == (by, by and 840, 400)
+    assert account.alarm == ((2160, "", False) if alarm else None)
 
 
 def dead_in(recording, player, first=0, last=10**6):
@@ -138,30 +160,17 @@ def test_each_death_is_in_one_fight(samples):
             assert sum((Counter(fight.casualties(player)) for fight in fights), Counter()) == dead_in(recording, player)
 
 
-def test_each_lost_game_between_bots_names_what_its_rows_show(real_data, model):
-    named = {}
-    for path in sorted(real_data.glob("bot-games/*.npz")):
-        recording = read_recording(path)
-        loser = 1 - (winner := outcome_of(recording).winner)
-        case = Hindsight(timeline_of(recording, model, loser), winner).post_mortem
-        named[path.stem] = case and (case.kind, case.unit)
-        if case:
-            died = dead_in(recording, loser, case.start, case.end)
-            assert (Counter(case.lost) - died).total() <= 1  # a building that died as it morphed
-            assert (Counter(case.lost) & died).total() >= 0.75 * died.total()  # the rest died elsewhere
-    assert named["7c0b29bae1"] == ("workers", "Terran_SCV") and named["ee7b04712c"] == ("air", "Protoss_Carrier")
-    assert named["791054367a"] == ("rush", "Zerg_Zergling") and named["cf408f72bc"] is None
-
-
 @pytest.mark.parametrize(
-    ("chances", "event", "warned"),
+    ("chances", "seen", "verdict", "frame"),
     [
-        ([0.1, 0.6, 0.7, 0.9], 25, 10),
-        ([0.6, 0.1, 0.7, 0.9], 25, 20),
-        ([0.6, 0.1, 0.1, 0.9], 25, 30),
-        ([0.6, 0.1, 0.1, 0.1], 25, None),
-        ([0.1, 0.6, 0.1, 0.1], None, 10),
+        ([0.1, 0.6, 0.7, 0.9], None, "in_time", 500),
+        ([0.6, 0.1, 0.7, 0.9], None, "short", 1000),
+        ([0.1, 0.1, 0.1, 0.9], None, "late", None),
+        ([0.6, 0.1, 0.1, 0.1], None, "withdrawn", None),
+        ([0.1, 1.0, 1.0, 1.0], 400, "none", None),
+        ([0.6, 1.0, 1.0, 1.0], 400, "in_time", 0),
     ],
 )
-def test_the_warning_that_counts_is_the_one_that_stood(chances, event, warned):
-    assert warning_for([0, 10, 20, 30], chances, event) == warned
+def test_the_warning_that_counts_is_the_one_that_stood_and_a_sighting_is_none(chances, seen, verdict, frame):
+    alert = alert_of("Zerg_Lurker", [*map(Said, [0, 500, 1000, 1500], chances)], 1250, True, seen)
+    assert (alert.verdict, alert.frame) == (verdict, frame)

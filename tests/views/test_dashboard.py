@@ -89,8 +89,8 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
         client.start(setup)
         report = send(client, 500)[-1]
         page.wait_for_selector("#now:has-text('frame 480')")
-        assert f"{report.win_probability:.0%} under fog" in page.inner_text("#advice")
-        assert "Random" in page.inner_text("h1") and "In progress" in page.inner_text(".facts")
+        assert f"{report.win_probability:.0%} under fog" in page.text_content("#gauges")
+        assert "Random" in page.inner_text("h1") and "In progress" in page.inner_text("#state")
         assert page.inner_text("h1").count(MARKUP) == 2 and page.locator("img, #true-map").count() == 0
         early = picture(page, "#seen-map")
 
@@ -103,16 +103,21 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
         page.click("[data-key='0-all'] summary")
         send(client, recording.header.frames)
         client.end(winner=1)
-        page.wait_for_selector(".facts:has-text('won')")
+        page.wait_for_selector("#result:has-text('won')")
         assert page.inner_text("#now") == "0:20 frame 480" and picture(page, "#seen-map") == early
         assert page.locator("[data-key='0-all'][open] summary:focus").count() == 1
         assert drawn_charts(page) == {"odds", "attack", "facts", "belief", "scouting", "threats", "army"}
 
         full = setup_of(recording, 1, "full")
         client.start(full)
+        page.locator("#slider").fill("1")
         client.update(2880, next(recording.rows.split([2880])))
+        page.wait_for_selector("#onward:has-text('newer game')")
+        assert page.inner_text("#now") == "0:10 frame 240"
+        page.click("#onward")
         page.wait_for_selector("#true-map")
-        assert "in the full view" in page.inner_text("#advice") and "under fog" not in page.inner_text("main")
+        assert page.inner_text("#news") == "New game"
+        assert "in the full view" in page.inner_text("#gauges") and "under fog" not in page.inner_text("main")
         assert drawn_charts(page) and page.evaluate("Bokeh.documents.length == charts.size")
         assert "is playing" in page.inner_text(".summary") and "Why we" not in page.inner_text("main")
         assert not re.search("missed it|did not come|false alarm|Never seen|never saw", page.text_content("main"))

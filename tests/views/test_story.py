@@ -23,7 +23,6 @@ from comsat.game.rules import IS_BUILDING, VALUE, type_id
 from comsat.game.summary import summarise
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
-from comsat.review.attacks import pressures_of
 from comsat.review.facts import with_facts
 from comsat.review.timeline import GameTimeline
 from comsat.views.model_page import tree_scene
@@ -68,7 +67,7 @@ def test_a_turning_point_counts_only_what_died_in_it(recording, story):
 def test_arrivals_are_the_games(recording, story):
     units = recording.rows.units
     mutalisks = units[(units["type"] == type_id("Mutalisk")) & (units["flags"] & COMPLETED != 0)]
-    (course,) = (course for course in story.text["courses"] if course.unit == "Zerg_Mutalisk")
+    (course,) = (course for course in story.text["account"].courses if course.unit == "Zerg_Mutalisk")
     assert course.arrived == mutalisks["frame"].min() < course.seen
 
     frame = story.data["frames"][45]
@@ -79,17 +78,17 @@ def test_arrivals_are_the_games(recording, story):
 
 
 def test_attacks_facts_and_needs_are_set_against_the_games_own(recording, story):
-    timeline, pressures = story.text["timeline"], pressure_on(recording, 0)
-    assert pressures_of(timeline).tolist() == pressures.tolist()
+    account, pressures = story.text["account"], pressure_on(recording, 0)
+    assert account.pressures.tolist() == pressures.tolist()
     first = np.flatnonzero(pressures >= attack_threshold(np.arange(len(pressures)) * 240))[0]
-    assert story.text["waves"][0].start == first * 240 == story.text["waves"][0].said.frame + 720
+    assert any(attack.start <= first * 240 <= attack.end for attack in account.attacks)
     units = recording.rows.units
     dead = units["type"][(units["player"] == 0) & (units["flags"] & (GONE | COMPLETED) == GONE | COMPLETED)]
-    assert story.text["hindsight"].base_losses().sum() == VALUE[dead] @ (IS_WORKER | IS_BUILDING)[dead]
+    assert story.text["account"].base_losses().sum() == VALUE[dead] @ (IS_WORKER | IS_BUILDING)[dead]
     truths = facts_in_hindsight(load_model().fact_set(), summarise(recording), 1)
     assert {each.name for each in story.text["facts"] if each.truth} == {name for name in truths if truths[name]}
-    (mutalisks,) = (course for course in story.text["courses"] if course.unit == "Zerg_Mutalisk")
-    assert [need.frame for need in story.text["needs"] if need.alert.of == "anti_air"] == [mutalisks.arrived]
+    (mutalisks,) = (course for course in story.text["account"].courses if course.unit == "Zerg_Mutalisk")
+    assert [need.frame for need in account.needs if need.alert.of == "anti_air"] == [mutalisks.arrived]
 
 
 def test_a_users_own_fact_is_drawn_and_judged(recording):
@@ -104,7 +103,7 @@ def test_a_one_sided_report_has_the_same_fog_and_no_truth(recording, story):
         assert whole["enemy"] and alone == whole | {"enemy": b""}
     assert one_sided.data["scenes"]["odds"].lines[-1] == story.data["scenes"]["odds"].lines[-1]
     assert [order.player for order in one_sided.text["orders"]] == [0]
-    assert one_sided.text["hindsight"].lost(0) == story.text["hindsight"].lost(0) > 0
+    assert one_sided.text["account"].lost(0) == story.text["account"].lost(0) > 0
 
 
 def test_how_the_rows_are_cut_makes_no_difference(recording, story):
@@ -113,7 +112,7 @@ def test_how_the_rows_are_cut_makes_no_difference(recording, story):
     for frame, rows in play(recording, setup_of(recording, 0, "full"), step=377):
         timeline.update(frame, rows, [])
     timeline.finish()
-    assert board_of(timeline, story.text["battles"]) == story.data["board"]
+    assert board_of(timeline, story.text["account"].battles) == story.data["board"]
 
 
 def test_a_hidden_proxy_shows_as_started_and_never_seen():

@@ -9,20 +9,19 @@ from collections import deque
 from typing import Any, Literal
 
 import msgspec
-from msgspec.structs import replace
 
 from comsat.agent.reports import Report
 from comsat.game.clock import clock
-from comsat.game.header import Header, Setup
+from comsat.game.header import Setup
 from comsat.game.outcome import Outcome
-from comsat.game.recording import Recording
 from comsat.game.rows import rows_from_bytes
 from comsat.game.summary import summarise
 from comsat.models.model import Model
-from comsat.review.post_mortem import Hindsight
+from comsat.review.account import Account
 from comsat.review.timeline import GameTimeline
 from comsat.views.dashboard.events import Advanced, Ended, Event, Lost, Started
 from comsat.views.story.page import live_parts, tell
+from comsat.views.wording import distinct_names
 
 KEPT_GAMES = 10  # of those that are over
 SILENT_SECONDS = 25.0  # at the game's own speed, a report comes every ten
@@ -48,10 +47,11 @@ class WatchedGame:
 
     @property
     def title(self) -> str:
-        own, enemy = self.setup.players[self.setup.player], self.setup.players[1 - self.setup.player]
+        names = distinct_names([player.name for player in self.setup.players])
+        own, enemy = names[self.setup.player], names[1 - self.setup.player]
         result = {None: "no result", self.setup.player: "won"}.get(self._winner, "lost")
         state = f"{self.state if self.running else result} at {clock(self.frame)}"
-        return f"{self._began} · {own.name} v {enemy.name} · {self.setup.map.name} · {state}"
+        return f"{self._began} · {own} v {enemy} · {self.setup.map.name} · {state}"
 
     def take(self, event: Advanced | Ended) -> None:
         """Never waits for a page that is being made."""
@@ -69,10 +69,10 @@ class WatchedGame:
             revision, running = self.revision, self.running
             if self._drawn[0] != revision:
                 timeline = self._read(running)
-                game = summarise(self._recording(timeline))
+                game = summarise(timeline.recording(self._winner))
                 if running:  # a lead is no result
                     game = dataclasses.replace(game, outcome=Outcome())
-                story = tell(game, model, Hindsight(timeline, game.outcome.winner))
+                story = tell(game, model, Account(timeline, game.outcome.winner))
                 self._drawn = revision, msgspec.json.encode(live_parts(story))
             return self._drawn[1]
 
@@ -88,16 +88,6 @@ class WatchedGame:
         if not running:
             timeline.finish()
         return timeline
-
-    def _recording(self, timeline: GameTimeline) -> Recording:
-        setup = self.setup
-        first, second = (
-            replace(player, race=timeline.enemy_race) if player.race == "Unknown" else player
-            for player in setup.players
-        )
-        players = first, second
-        header = Header(view=timeline.view, frames=timeline.frame, map=setup.map, players=players, winner=self._winner)
-        return Recording(header, setup.terrain, timeline.rows)
 
 
 class Games:

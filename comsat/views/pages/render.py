@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from comsat import __version__
 from comsat.game.clock import FRAME_SECONDS, clock
+from comsat.review.post_mortem import killers_of
 from comsat.views import verdicts
 from comsat.views.wording import THIN_GAMES, capital, counted, fact_name, label_of, listed, plural, when
 
@@ -40,6 +41,7 @@ def render_page(
     return render_part(
         template,
         policy=policy + ("; connect-src 'self'" if live else ""),
+        live=live,
         style=Markup(_static("page.css")),
         beside=bokeh_name() if charts == "beside" else None,
         scripts=[Markup(text) for text in code],
@@ -66,7 +68,7 @@ def _templates() -> jinja2.Environment:
         "number": "{:,}".format,
     }
     environment.globals |= {"version": __version__, "frame_seconds": FRAME_SECONDS, "count": counted}
-    environment.globals |= {"thin": THIN_GAMES, "verdicts": verdicts}
+    environment.globals |= {"thin": THIN_GAMES, "verdicts": verdicts, "killers_of": killers_of}
     return environment
 
 

@@ -16,10 +16,10 @@ from comsat.game.summary import summarise
 from comsat.models.model import Model, load_model
 from comsat.replays.games import parse_game
 from comsat.replays.sources import Source
+from comsat.review.account import Account
 from comsat.review.cache import ResultCache
 from comsat.review.distinct import distinct_games
 from comsat.review.facts import with_facts
-from comsat.review.post_mortem import Hindsight
 from comsat.review.results import FileResults, GameResult, result_of, sites_of
 from comsat.review.timeline import timeline_of
 from comsat.views.review.folder import ReviewFolder
@@ -118,13 +118,13 @@ class Reviewer:
             results.skipped = "another's game" if not mine else "not a 1v1" if seats else "only the other player's view"
             return results
         for seat in seats:
-            hindsight = None
+            account = None
             if isinstance(game, Recording):
-                hindsight = Hindsight(timeline_of(game, model, seat), summary.outcome.winner)
-            results.games.append(result_of(summary, seat, model, hindsight))
+                account = Account(timeline_of(game, model, seat), summary.outcome.winner)
+            results.games.append(result_of(summary, seat, model, account))
             results.sites.append(sites_of(summary, seat))
             if self.folder:
-                story = tell(summary, model, hindsight) if hindsight else builds_only(summary, model, seat)
+                story = tell(summary, model, account) if account else builds_only(summary, model, seat)
                 page = page_of(Path(source.name).name, story, self.folder.stamp)
                 self.folder.write(self.folder.page_name(source.name, digest, seat), page)
         return results

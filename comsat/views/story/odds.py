@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from comsat.agent.reports import Report
-from comsat.review.fights import Fight, value_of
+from comsat.review.fights import BATTLE_VALUE, Fight, value_of
 from comsat.review.timeline import GameTimeline
 from comsat.views.pages.scene import PERCENT_TICKS, Line, Mark, Scene, Shape, Text, Tone, box, rounded
 from comsat.views.wording import when
 
-_LEAST_LOSS = 200  # in minerals and gas; under it is a skirmish
 _EVEN_TRADE = 1.25
 _LEAST_SWING = 0.12
 _SWING_REPORTS = 6
@@ -53,10 +52,6 @@ def turning_points(timeline: GameTimeline, fights: Sequence[Fight]) -> list[Turn
     ]
 
 
-def battles_among(fights: Sequence[Fight], decisive: Fight | None) -> list[Fight]:
-    return [fight for fight in fights if fight.lost(0) + fight.lost(1) >= _LEAST_LOSS or fight is decisive]
-
-
 def odds_scene(timeline: GameTimeline, turns: Sequence[Turn], battles: Sequence[Fight]) -> Scene:
     end = max(timeline.frame, 1)
     scene = Scene(height=290, x=(0, end), y=(-0.18, 1.1), y_ticks=[*PERCENT_TICKS, (_BATTLES_Y, "battles")])
@@ -67,7 +62,7 @@ def odds_scene(timeline: GameTimeline, turns: Sequence[Turn], battles: Sequence[
     for number, turn in enumerate(turns, 1):
         scene.areas.append(box(turn.start + end / 800, turn.end - end / 800, 0, 1, "faint", 0.16))
         scene.texts.append(Text((turn.start + turn.end) / 2, 1.05, str(number), align="center", bold=True))
-    largest_first = sorted(battles, key=lambda battle: -battle.lost(0) - battle.lost(1))
+    largest_first = sorted(battles, key=lambda battle: -battle.value)
     scene.marks += [_mark(battle, timeline.setup.player) for battle in largest_first]
     return scene
 
@@ -101,6 +96,6 @@ def _cause(before: Report, after: Report, fights: Sequence[Fight]) -> str:
         value_of(death for fight in fights for death in fight.dead[side] if before.frame < death.frame <= after.frame)
         for side in (player, 1 - player)
     )
-    if lost + killed >= _LEAST_LOSS:
+    if lost + killed >= BATTLE_VALUE:
         parts.append(f"in that time, {_trade(lost, killed)}")
     return "; ".join(parts)

@@ -5,27 +5,25 @@ from typing import Any, NamedTuple
 from comsat.agent.agent import advise
 from comsat.errors import ComsatError
 from comsat.game.clock import OPENING_FRAMES
-from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.fog import setup_of
 from comsat.game.recording import Recording
+from comsat.game.rush import RUSH_FRAMES
 from comsat.game.summary import GameSummary, summarise
 from comsat.models.model import Model
-from comsat.review.attacks import pressures_of, waves_of
+from comsat.review.account import Account
 from comsat.review.facts import fact_courses
-from comsat.review.post_mortem import Hindsight
-from comsat.review.timeline import GameTimeline, timeline_of
-from comsat.review.warnings import courses_of, needs_of
+from comsat.review.timeline import timeline_of
 from comsat.views.pages.render import Charts, render_page, render_part
+from comsat.views.story.advice import advice_of
 from comsat.views.story.army import armies_of, army_by_type, army_error, army_scene
 from comsat.views.story.attack import attack_scene
 from comsat.views.story.belief import belief_scene, clearly_above, scouting_scene, sightings_of, verdict_on
 from comsat.views.story.board import board_of
 from comsat.views.story.builds import build_orders, production_scene
 from comsat.views.story.facts import facts_scene
-from comsat.views.story.odds import battles_among, odds_scene, turning_points
+from comsat.views.story.odds import odds_scene, turning_points
 from comsat.views.story.threats import threats_scene
-from comsat.views.topics import topics_of
-from comsat.views.wording import capital
+from comsat.views.wording import distinct_names
 
 SCRIPTS = "map.js", "game.js"
 
@@ -53,7 +51,7 @@ def story_of(game: Recording | GameSummary, model: Model, player: int | None = N
         timeline = timeline_of(game, model, (game.header.view or 0) if player is None else player)
         if timeline.whole:
             timeline.full_reports = list(advise(game, setup_of(game, timeline.setup.player, "full"), model))
-        return tell(summary, model, Hindsight(timeline, summary.outcome.winner))
+        return tell(summary, model, Account(timeline, summary.outcome.winner))
     if (player or 0) >= max(len(game.players), 1):
         raise ComsatError(f"there is no player {player}: it has {len(game.players)}")
     return builds_only(game, model, player or 0)
@@ -61,24 +59,22 @@ def story_of(game: Recording | GameSummary, model: Model, player: int | None = N
 
 def live_parts(story: Story) -> dict[str, Any]:
     """What the dashboard swaps in."""
-    return {"html": render_part("game.html", **story.text), "data": story.data}
+    return {"html": render_part("game.html", live=True, **story.text), "data": story.data}
 
 
-def tell(game: GameSummary, model: Model, hindsight: Hindsight) -> Story:
+def tell(game: GameSummary, model: Model, account: Account) -> Story:
     """The timeline must hold a report."""
-    timeline = hindsight.timeline
-    player, battles = timeline.setup.player, battles_among(hindsight.fights, hindsight.fight)
+    timeline = account.timeline
+    player, battles = timeline.setup.player, account.battles
     orders = sorted(build_orders(game, model), key=lambda order: order.player != player)
     truth = next((order.opening.id for order in orders if order.player != player and order.opening), None)
-    turns, courses, armies = turning_points(timeline, hindsight.fights), courses_of(timeline), armies_of(timeline)
+    turns, courses, armies = turning_points(timeline, account.fights), account.courses, armies_of(timeline)
     sightings = sightings_of(timeline, game.players[1 - player].build)
-    facts, pressures = fact_courses(game, model, timeline), pressures_of(timeline)
-    waves = waves_of(timeline, pressures)
+    facts = fact_courses(game, model, timeline)
     text = _basics(game, player, not timeline.over) | {
         "timeline": timeline,
-        "hindsight": hindsight,
-        "battles": battles,
-        "waves": waves,
+        "account": account,
+        "rush_frames": RUSH_FRAMES,
         "facts": facts,
         "last": timeline.reports[-1],
         "sure": clearly_above(*(opening.probability for opening in timeline.reports[-1].openings[:2])),
@@ -86,13 +82,11 @@ def tell(game: GameSummary, model: Model, hindsight: Hindsight) -> Story:
         "verdict": truth and verdict_on(timeline.reports, truth),
         "sightings": sightings,
         "turns": turns,
-        "courses": courses,
-        "needs": needs_of(timeline),
         "army_error": army_error(armies),
     }
     scenes = {
         "odds": odds_scene(timeline, turns, battles),
-        "attack": attack_scene(hindsight, pressures, waves),
+        "attack": attack_scene(account),
         "facts": facts_scene(timeline, facts) if facts else None,
         "belief": belief_scene(timeline, truth),
         "scouting": scouting_scene(timeline, sightings) if sightings else None,
@@ -102,10 +96,11 @@ def tell(game: GameSummary, model: Model, hindsight: Hindsight) -> Story:
     data = {
         "scenes": scenes,
         "frames": [moment.frame for moment in timeline.moments],
+        "reports": len(timeline.reports),
         "board": board_of(timeline, battles),
-        "opens_at": hindsight.fight and hindsight.fight.start,
+        "opens_at": account.fight and account.fight.start,
         "army": army_by_type(armies),
-        "advice": [_advice(timeline, at) for at in range(len(timeline.reports))],
+        "advice": advice_of(timeline),
     }
     return Story(text, data)
 
@@ -117,15 +112,5 @@ def builds_only(game: GameSummary, model: Model, player: int) -> Story:
 
 
 def _basics(game: GameSummary, player: int, running: bool) -> dict[str, Any]:
-    return {"game": game, "player": player, "running": running, "opening_frames": OPENING_FRAMES}
-
-
-def _advice(timeline: GameTimeline, at: int) -> list[tuple[str, str]]:
-    """One report in a few lines, each with its heading. The army has a table of its own."""
-    report = timeline.reports[at]
-    odds = f"{report.win_probability:.0%} " + ("under fog" if report.view == "fog" else "in the full view")
-    if timeline.full_reports:
-        odds += f", {timeline.full_reports[at].win_probability:.0%} in the full view"
-    stale = {"their army", *(("because", "play") if report.frame > FACT_FRAMES else ())}
-    topics = topics_of(report).items()
-    return [("Win", odds)] + [(capital(name), text) for name, (_, text) in topics if text and name not in stale]
+    names = distinct_names([each.name for each in game.players])
+    return {"game": game, "names": names, "player": player, "running": running, "opening_frames": OPENING_FRAMES}

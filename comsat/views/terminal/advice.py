@@ -10,11 +10,15 @@ from comsat.models.openings.vocabulary import name_of
 from comsat.views.terminal.console import console, plain
 from comsat.views.topics import topics_of
 from comsat.views.verdicts import result_of
+from comsat.views.wording import distinct_names
 
 _SUMMARY_FRAMES = 1440
 _STYLES = {
+    "rush": "bold red",
+    "risk": "bold red",
     "attack": "bold red",
     "defend": "red",
+    "orders": "red",
     "need": "red",
     "facts": "bold",
     "coming": "yellow",
@@ -30,10 +34,11 @@ class AdviceView:
         self._names = [player.name for player in setup.players]
         own, enemy = (setup.players[at] for at in (setup.player, 1 - setup.player))
         race = "Random" if enemy.race == "Unknown" else enemy.race
+        own_name, enemy_name = (distinct_names(self._names)[at] for at in (setup.player, 1 - setup.player))
         view = "under fog" if setup.view == "fog" else "in the full view, which no player has"
         self._console.print(plain(file), style="dim", soft_wrap=True)
         self._console.print(
-            plain(f"Advising {own.name} ({own.race}) against {enemy.name} ({race}) on {setup.map.name}, {view}"),
+            plain(f"Advising {own_name} ({own.race}) against {enemy_name} ({race}) on {setup.map.name}, {view}"),
             style="bold",
         )
 

@@ -1,7 +1,7 @@
 "use strict";
 // Keeps the map, the advice, the army's table and the charts' cursors at the slider's time.
 
-const PLAY_MILLISECONDS = 250;
+const PLAY_MILLISECONDS = 333; // any faster, and Safari refuses to keep the address in step
 const byId = (id) => document.getElementById(id);
 
 function element(tag, properties, ...children) {
@@ -23,28 +23,35 @@ function link(changes) {
 class GameView {
   #player = null;
   #listening = new AbortController();
+  #moved;
 
-  constructor() {
+  // `moved` is told the frame whenever the reader, or Play, has gone to another.
+  constructor(moved) {
     const { signal } = this.#listening;
+    this.#moved = moved;
     this.slider = byId("slider");
     this.slider.addEventListener("input", () => this.#show());
     byId("play").addEventListener("click", () => this.#play(this.#player === null));
     addEventListener("resize", () => this.#show(), { signal });
-    this.slider.addEventListener("change", () => this.#go(this.data.frames[this.slider.valueAsNumber]));
+    this.slider.addEventListener("change", () => this.go(this.data.frames[this.slider.valueAsNumber]));
     addEventListener("hashchange", () => linkedFrame() !== null && this.seek(linkedFrame()), { signal });
-    document.addEventListener("seek", (event) => this.#go(event.detail), { signal });
+    document.addEventListener("seek", (event) => this.go(event.detail), { signal });
     document.addEventListener("click", (event) => {
       const moment = event.target.closest("[data-frame]");
       if (!moment || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      this.#go(Number(moment.dataset.frame));
+      this.go(Number(moment.dataset.frame));
       document.querySelector(".maps").scrollIntoView({ block: "nearest" });
     }, { signal });
   }
 
+  get atEnd() {
+    return this.slider.value === this.slider.max;
+  }
+
   // A slider at the end stays at the end as the game grows.
   update(data) {
-    const following = this.slider.value === this.slider.max;
+    const following = this.atEnd;
     this.data = data;
     this.board = new Board(data.board);
     this.slider.max = data.frames.length - 1;
@@ -64,9 +71,9 @@ class GameView {
     this.#listening.abort();
   }
 
-  #go(frame) {
+  go(frame) {
     this.seek(frame);
-    link({ frame: Math.max(Math.round(frame), 0) });
+    this.#moved(Math.max(Math.round(frame), 0));
   }
 
   #play(on) {
@@ -75,24 +82,32 @@ class GameView {
     this.#player = null;
     byId("play").textContent = on ? "Pause" : "Play";
     if (!on) return;
-    if (slider.value === slider.max) this.seek(0);
+    if (this.atEnd) this.go(0);
     this.#player = setInterval(() => {
       slider.stepUp();
-      this.#show();
-      if (slider.value === slider.max) this.#play(false);
+      this.go(this.data.frames[slider.valueAsNumber]);
+      if (this.atEnd) this.#play(false);
     }, PLAY_MILLISECONDS);
   }
 
   #show() {
     const { frames, advice } = this.data;
     const at = this.slider.valueAsNumber;
-    const report = Math.min(at, advice.length - 1); // the game's last frame has none of its own
     byId("now").replaceChildren(element("b", {}, clock(frames[at])), ` frame ${frames[at]}`);
     this.slider.ariaValueText = byId("now").textContent;
-    byId("advice").replaceChildren(...advice[report].flatMap(([name, text]) => [element("dt", {}, name), element("dd", {}, text)]));
-    this.#showArmy(report);
+    // A report on a sighting may be later than the last moment that is drawn.
+    this.#showAdvice(advice.findLast((each) => this.atEnd || each.frame <= frames[at]));
+    this.#showArmy(Math.min(at, this.data.reports - 1)); // the game's last frame has no report of its own
     this.board.show(at);
     charts.forEach((chart) => chart.moveCursor(frames[at]));
+  }
+
+  #showAdvice({ frame, gauges, lines }) {
+    const gauge = ([name, figure, note, urgent]) =>
+      element("div", { className: urgent ? "urgent" : "" }, element("dt", {}, name), element("dd", {}, element("b", {}, figure), ` ${note}`));
+    byId("advice-time").textContent = clock(frame);
+    byId("gauges").replaceChildren(...gauges.map(gauge));
+    byId("advice").replaceChildren(...lines.flatMap(([name, text]) => [element("dt", {}, name), element("dd", {}, text)]));
   }
 
   #showArmy(report) {

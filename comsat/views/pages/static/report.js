@@ -4,7 +4,7 @@
 const OPENING_SECONDS = 360;
 const report = pageData();
 if (report.board) {
-  const view = new GameView();
+  const view = new GameView((frame) => link({ frame }));
   view.update(report);
   view.seek(linkedFrame() ?? report.opens_at ?? Math.min(OPENING_SECONDS / FRAME_SECONDS, report.frames.at(-1) * 0.7));
 } else {
