@@ -122,7 +122,7 @@ def test_a_fight_is_dated_from_our_first_loss_to_its_killer(model):
     account = game.account(model)
     case = account.post_mortem
     assert (case.start, case.struck, case.lost, case.killed_value) == (4000, 4000, {"Terran_SCV": 7}, 0)
-    assert [(fight.start, fight.value) for fight in account.fights] == [(3000, 50), (3400, 50), (4000, 350)]
+    assert [(fight.start, fight.value) for fight in account.fights] == [(3000, 100), (4000, 350)]
 
 
 @pytest.mark.parametrize(
