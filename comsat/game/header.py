@@ -53,6 +53,12 @@ class Header(Struct, frozen=True, kw_only=True):
     detection: Literal["engine", "estimated"] = "engine"
     saver: Side | None = None
     winner: Side | None = None
+    # Of a game that was saved live.
+    game: Name | None = None  # its id, as in the opponent's history
+    time: Annotated[datetime.datetime, Meta(tz=True)] | None = None  # when it began
+    build: Name | None = None  # of the bot's repertoire
+    ended: bool = True  # or else the bot crashed or was killed, soon after `frames`
+    whole: bool = True  # or else the file became too large, and the game went on after `frames`
 
 
 @dataclass(frozen=True)
