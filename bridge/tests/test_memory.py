@@ -1,14 +1,16 @@
 """The runtime and Python read each other's histories, and draw the same from them."""
 
 import json
+import os
 import shutil
+from pathlib import Path
 
 import msgspec
 import pytest
 
 from bridge.tests.driver import differences, python_plays
 from bridge.tests.test_parity import assert_alike
-from comsat.agent.history import Histories, file_name, read_history
+from comsat.agent.history import MAX_HISTORY_BYTES, Histories, file_name, read_history
 from comsat.models.model import load_model
 from tests.bots.fixtures import SAMPLES
 from tests.bots.processes import ROOT
@@ -118,3 +120,46 @@ def test_a_folder_that_cannot_be_written_is_a_problem_at_the_end(runtime, bundle
     answer = runtime.play(bundled_export, SAMPLES[0], until=480, folder=tmp_path)
     assert len(answer["reports"]) == 3
     assert "cannot write the history" in answer["problem"]
+
+
+@pytest.mark.parametrize("step", ["open", "replace"])
+def test_a_game_that_ends_while_python_rewrites_is_not_lost(runtime, bundled_export, tmp_path, monkeypatch, step):
+    runtime.play(bundled_export, SAMPLES[0], until=0, folder=tmp_path)
+    (first,), usual = histories(tmp_path).load("rival").games, getattr(Path, step)
+
+    def interrupted(path, *arguments):
+        if path.suffix == ".partial":
+            monkeypatch.undo()
+            assert runtime.play(bundled_export, SAMPLES[0], until=240, folder=tmp_path)["problem"] == ""
+        return usual(path, *arguments)
+
+    monkeypatch.setattr(Path, step, interrupted)
+    histories(tmp_path).add("rival", msgspec.structs.replace(first, game="python's", frames=480))
+    assert sorted(game.frames for game in histories(tmp_path).load("rival").games) == [0, 240, 480]
+
+
+def test_what_a_killed_process_left_is_removed_once_it_is_old(runtime, bundled_export, tmp_path):
+    folder = tmp_path / "write"
+    (turn := folder / Path(file_name("rival")).with_suffix(".lock")).mkdir(parents=True)
+    abandoned, in_use, foreign = (folder / f".{name}.partial" for name in ("a" * 32, "b" * 32, "download"))
+    for path in abandoned, in_use, foreign:
+        path.touch()
+    for path in abandoned, foreign, turn:
+        os.utime(path, (0, 0))
+    runtime.play(bundled_export, SAMPLES[0], until=0, folder=tmp_path)
+    assert set(folder.iterdir()) == {in_use, foreign, folder / file_name("rival")}
+
+
+def test_a_full_history_in_the_read_folder_is_set_aside_once(runtime, bundled_export, tmp_path):
+    runtime.play(bundled_export, SAMPLES[0], until=0, folder=tmp_path)
+    path = (tmp_path / "write").rename(tmp_path / "read") / file_name("rival")
+    stored = json.loads(path.read_text("utf-8"))
+    game = stored["games"][0] | {"enemy_race": "Unknown", "race": "Zerg"}
+    stored["games"] = [game | {"game": str(year), "time": f"{year}-01-01T00:00:00Z"} for year in (2001, 2002, 2003)]
+    # Spaces are quick to read, and a game is copied with them.
+    text = json.dumps(stored)
+    path.write_text(text.replace('"frames":', '"frames":' + " " * ((MAX_HISTORY_BYTES - len(text)) // 3)))
+    for _ in range(2):
+        assert runtime.play(bundled_export, SAMPLES[0], until=0, folder=tmp_path)["problem"] == ""
+    assert len(list(tmp_path.glob("write/*.full"))) == 1
+    assert [game.game for game in read_history(tmp_path / "write" / path.name).games[:-2]] == ["2003"]

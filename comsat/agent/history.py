@@ -7,9 +7,10 @@ import math
 import os
 import re
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 from filelock import FileLock
@@ -18,11 +19,12 @@ from msgspec import Meta, Struct
 from comsat.errors import ComsatError, FilePath, naming
 from comsat.game.header import Frame, KnownRace
 from comsat.game.rules import Race
-from comsat.storage import atomic_write, check_stamp, decode_json
+from comsat.storage import atomic_write, check_stamp, decode_json, remove_stale
 
 HISTORY_VERSION = 1
 MAX_HISTORY_BYTES = 64 << 20  # some 10,000 games
 _LOCK_SECONDS = 0.25  # every game on the server waits meanwhile
+_TURN_SECONDS = 60  # after which whoever took a turn must have been killed
 _LARGEST_FEATURE = 1e9
 _MOST_DAMAGED_GAMES = 10_000
 _log = logging.getLogger(__name__)
@@ -66,6 +68,12 @@ class _UnreadGames(Struct):
     games: list[msgspec.Raw]
 
 
+class _File(NamedTuple):
+    history: History
+    texts: list[msgspec.Raw]  # of its games
+    whole: bool  # or else a damaged game was passed over
+
+
 def can_be_remembered(opponent: str) -> bool:
     """A name that was lost on its way, as pybrood loses any that is not UTF-8, would be shared by many."""
     return bool(opponent.strip("?\ufffd"))
@@ -79,7 +87,7 @@ def file_name(opponent: str) -> str:
 
 def read_history(path: FilePath) -> History:
     """A damaged game is passed over, with a warning."""
-    return _read(path)[0]
+    return _read(path).history
 
 
 class Histories:
@@ -133,29 +141,43 @@ class Histories:
         return waiting + [folder / name for folder in self.folders if os.path.lexists(folder / name)]
 
     def _rewrite(self, target: Path, new: History) -> None:
-        paths = self._paths(new.opponent)
-        history = merged(new.opponent, [*filter(None, map(self._read_or_keep, paths)), new])
-        content = msgspec.json.encode(history)
+        stamp, paths = _stamp(target), self._paths(new.opponent)
+        files = {path: file for path in paths if (file := self._read_or_keep(path))}
+        unknown = _unknown_keys(list(files.values()))
+
+        def encode(games: list[PastGame]) -> bytes:
+            whole = [msgspec.structs.asdict(game) | unknown.get(game.game, {}) for game in games]
+            return msgspec.json.encode(msgspec.structs.asdict(new) | {"games": whole})
+
+        games = merged(new.opponent, [*(file.history for file in files.values()), new]).games
+        content = encode(games)
+        if len(content) > MAX_HISTORY_BYTES and target in files and any(self.write_dir.glob(f"{target.name}.*.full")):
+            # The folder that is only read still has the games that were set aside.
+            written = [
+                game for path, file in files.items() if path.parent == target.parent for game in file.history.games
+            ]
+            oldest = min(game.time for game in (*written, *new.games))
+            content = encode(games := [game for game in games if game.time >= oldest])
         if len(content) > MAX_HISTORY_BYTES:
             self._keep(target, content, "full", "is full, so only its newer games stay in it; the whole")
         while len(content) > MAX_HISTORY_BYTES:
-            history.games = history.games[(len(history.games) + 1) // 2 :]
-            content = msgspec.json.encode(history)
-        with atomic_write(target) as file:
+            content = encode(games := games[(len(games) + 1) // 2 :])
+        with ExitStack() as until_replaced, atomic_write(target) as file:
             file.write(content)
+            until_replaced.enter_context(_turn_to_replace(target, stamp))
         for path in paths:
             if path.parent == self.write_dir and path != target:
                 with suppress(OSError):
                     path.unlink()
 
-    def _read_or_keep(self, path: Path) -> History | None:
+    def _read_or_keep(self, path: Path) -> _File | None:
         """What cannot be read is about to be replaced, so the file's bytes are kept under another name."""
-        history, whole = None, False
+        file = None
         with suppress(ComsatError):
-            history, whole = _read(path)
-        if not whole:
+            file = _read(path)
+        if not (file and file.whole):
             self._keep(path, path.read_bytes(), "unread", "could not all be read, and")
-        return history
+        return file
 
     def _keep(self, path: Path, content: bytes, ending: str, why: str) -> None:
         kept = self.write_dir / f"{path.name}.{hashlib.sha256(content).hexdigest()[:8]}.{ending}"
@@ -164,25 +186,57 @@ class Histories:
         _log.warning("%s %s is kept as %s", path, why, kept)
 
 
-def _read(path: FilePath) -> tuple[History, bool]:
-    """The history, and whether that is all of the file."""
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(FileNotFoundError):
+        return path.stat().st_size, path.stat().st_mtime_ns
+    return None
+
+
+@contextmanager
+def _turn_to_replace(target: Path, stamp: tuple[int, int] | None) -> Iterator[None]:
+    """Raises unless the file is as it was read. The runtime cannot lock a file, so both take turns by a folder."""
+    turn = target.with_suffix(".lock")
+    remove_stale([turn], _TURN_SECONDS)
+    turn.mkdir()
+    try:
+        if _stamp(target) != stamp:
+            raise ComsatError("another game ended meanwhile")
+        yield
+    finally:
+        with suppress(OSError):
+            turn.rmdir()
+
+
+def _unknown_keys(files: list[_File]) -> dict[str, dict[str, msgspec.Raw]]:
+    """What a later Comsat has added to each game, by the game's id."""
+    found: dict[str, dict[str, msgspec.Raw]] = {}
+    for file in files:
+        for game, text in zip(file.history.games, file.texts, strict=True):
+            for key, value in decode_json(bytes(text), dict[str, msgspec.Raw], "a game is damaged").items():
+                if key not in PastGame.__struct_fields__:
+                    found.setdefault(game.game, {})[key] = value
+    return found
+
+
+def _read(path: FilePath) -> _File:
     with naming(path), Path(path).open("rb") as file:
         content = file.read(MAX_HISTORY_BYTES + 1)
         if len(content) > MAX_HISTORY_BYTES:
             raise ComsatError(f"the file is over the limit of {MAX_HISTORY_BYTES >> 20} MiB")
         check_stamp(content, "history", HISTORY_VERSION)
         stored: _UnreadGames = decode_json(content, _UnreadGames, "the history is damaged")
-    games, problems = [], []
+    games, texts, problems = [], [], []
     for number, game in enumerate(stored.games, 1):
         try:
             games.append(decode_json(bytes(game), PastGame, f"game {number} is damaged"))
+            texts.append(game)
         except ComsatError as error:
             problems.append(str(error))
         if len(problems) > _MOST_DAMAGED_GAMES:
             raise ComsatError(f"{path}: the history is damaged: {problems[0]}")
     if problems:
         _log.warning("%s: passed over %d of its games: %s", path, len(problems), problems[0])
-    return History(opponent=stored.opponent, games=games), not problems
+    return _File(History(opponent=stored.opponent, games=games), texts, not problems)
 
 
 def merged(opponent: str, histories: list[History]) -> History:

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from filelock import FileLock
@@ -201,3 +202,22 @@ def test_what_a_build_is_for_steers_from_the_first_game_until_results_outweigh_i
         history.append(replace(past, build=response.build))
     assert chosen[0] == ("Safe", "good against early pool (99%)")
     assert [build for build, _ in chosen[-3:]] == ["Greedy"] * 3
+
+
+def test_a_full_history_in_the_read_folder_is_set_aside_once(past_game, tmp_path, monkeypatch):
+    games = [replace(past_game, game=id_, time=past_game.time + timedelta(at)) for at, id_ in enumerate("abcdefgh")]
+    Histories(tmp_path / "read", tmp_path / "read").add("Rival", *games[:6])
+    monkeypatch.setattr(history_module, "MAX_HISTORY_BYTES", (tmp_path / "read" / file_name("Rival")).stat().st_size)
+    for game in games[6:]:
+        Histories(tmp_path / "read", tmp_path / "write").add("Rival", game)
+    assert [game.game for game in read_history(tmp_path / "write" / file_name("Rival")).games] == list("efgh")
+    assert len(list(tmp_path.glob("write/*.full"))) == 1
+
+
+def test_keys_of_a_later_release_outlast_a_rewrite_and_a_corrected_result(past_game, tmp_path):
+    stored, histories = json.loads(VERSION_1), Histories(tmp_path, tmp_path)
+    stored["games"][0]["later"] = {"rush": [1, None]}
+    (tmp_path / file_name("Rival")).write_text(json.dumps(stored))
+    histories.add("Rival", replace(past_game, game="b"), replace(histories.load("Rival").games[0], won=True))
+    old, new = json.loads((tmp_path / file_name("Rival")).read_text())["games"]
+    assert (old["later"], old["won"], "later" in new) == ({"rush": [1, None]}, True, False)

@@ -1,6 +1,7 @@
 // Paths, and the two checksums that the files need.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <string_view>
@@ -36,6 +37,23 @@ inline std::string readFile(const std::filesystem::path& path, int most_bytes) {
     std::ifstream file(path, std::ios::binary);
     require(file.read(content.data(), static_cast<std::streamsize>(content.size())).good(), "the file cannot be read");
     return content;
+}
+
+/// All that can be listed, by name.
+inline List<std::filesystem::path> pathsIn(const std::filesystem::path& folder) {
+    List<std::filesystem::path> paths;
+    std::error_code error;
+    for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end; it.increment(error))
+        paths.push_back(it->path());
+    std::sort(paths.begin(), paths.end());
+    return paths;
+}
+
+/// Removes a file or an empty folder that has not changed for so long, if it can.
+inline void removeStale(const std::filesystem::path& path, std::chrono::seconds age) {
+    std::error_code error;
+    const auto changed = std::filesystem::last_write_time(path, error);
+    if (!error && changed < std::filesystem::file_time_type::clock::now() - age) std::filesystem::remove(path, error);
 }
 
 /// As zlib's.

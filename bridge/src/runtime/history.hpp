@@ -67,6 +67,7 @@ public:
         const Entry entry = entryOf(checked, -1, 0, added_.size());
         std::error_code ignored;
         std::filesystem::create_directories(write_dir_, ignored);
+        removeAbandoned();
         try {
             games_.push_back(entry);
             rewrite(checked.id);
@@ -111,15 +112,20 @@ private:
     std::filesystem::path target() const { return write_dir_ / (stem_ + ".json"); }
 
     List<std::filesystem::path> waitingIn(const std::filesystem::path& folder) const {
-        List<std::filesystem::path> paths;
-        std::error_code error;
-        for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
-            const auto stem = it->path().stem();
-            if (it->path().extension() == ".json" && stem.has_extension() && stem.stem() == stem_)
-                paths.push_back(it->path());
+        return keep(pathsIn(folder), [&](const std::filesystem::path& it) {
+            return it.extension() == ".json" && it.stem().has_extension() && it.stem().stem() == stem_;
+        });
+    }
+
+    /// What killed processes were writing. Python names its own alike.
+    void removeAbandoned() const {
+        for (const auto& path : pathsIn(write_dir_)) {
+            if (path.extension() != ".partial") continue;
+            const std::string name = utf8Of(path.stem());
+            if (name.size() == 33 && name[0] == '.' &&
+                name.find_first_not_of("0123456789abcdef", 1) == std::string::npos)
+                removeStale(path, std::chrono::minutes(10));
         }
-        std::sort(paths.begin(), paths.end());
-        return paths;
     }
 
     void scan(const std::filesystem::path& path, bool is_waiting) {
@@ -202,6 +208,33 @@ private:
         return write_dir_ / pathOf(utf8Of(path.filename()) + "." + shortSha256(content).substr(0, 8) + ending);
     }
 
+    /// The folder that is only read still has the games that went into a ".full" file.
+    void dropWhatWasSetAside() {
+        const auto is_full_file = [&](const std::filesystem::path& it) {
+            return it.extension() == ".full" && it.stem().stem() == target().filename();
+        };
+        if (keep(pathsIn(write_dir_), is_full_file).empty() || files_.empty() || files_.back().path != target()) return;
+        games_.erase(games_.begin(), std::find_if(games_.begin(), games_.end(), [&](const Entry& it) {
+                         return it.file < 0 || files_[it.file].is_waiting || files_[it.file].path == target();
+                     }));
+    }
+
+    /// Throws unless the file is as it was read. The standard library has no lock, so a turn is taken by making a
+    /// folder.
+    void replace(const std::filesystem::path& partial) const {
+        const auto turn = write_dir_ / (stem_ + ".lock");
+        removeStale(turn, std::chrono::minutes(1));
+        std::error_code error;
+        const bool has_turn = std::filesystem::create_directory(turn, error);
+        const auto give_back = [](const std::filesystem::path* taken) {
+            std::error_code ignored;
+            std::filesystem::remove(*taken, ignored);
+        };
+        const std::unique_ptr<const std::filesystem::path, decltype(give_back)> held(has_turn ? &turn : nullptr,
+                                                                                     give_back);
+        put(partial, has_turn && stampOf(target()) == stamp_ ? target() : std::filesystem::path());
+    }
+
     void rewrite(const std::string& unique) {
         merge();
         // What cannot be read is about to be replaced, so the file's bytes are kept under another name.
@@ -214,12 +247,12 @@ private:
         const auto is_full = [&] {
             return std::accumulate(games_.begin(), games_.end(), std::size_t{4096}, add_bytes) > kMostBytes;
         };
+        if (is_full()) dropWhatWasSetAside();
         if (is_full()) put(writePartial(games_, unique), keptAs(target(), unique, ".full"));
         while (is_full()) games_.erase(games_.begin(), games_.begin() + (games_.count() + 1) / 2);
         const auto partial = writePartial(games_, unique);
         for (File& file : files_) file.stream.close();  // Windows replaces no open file
-        // The standard library has no lock. A file that another game has written meanwhile is left alone.
-        put(partial, stampOf(target()) == stamp_ ? target() : std::filesystem::path());
+        replace(partial);
         std::error_code ignored;
         for (const File& file : files_) {
             if (file.is_waiting) std::filesystem::remove(file.path, ignored);
