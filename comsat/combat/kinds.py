@@ -63,9 +63,9 @@ PRODUCERS: dict[Race, tuple[int, ...]] = {
     "Terran": type_ids("Barracks Factory Machine_Shop Starport Control_Tower"),
     "Zerg": (LARVA,),
 }
-_HATCHERIES = type_ids("Hatchery Lair Hive")
+HATCHERIES = type_ids("Hatchery Lair Hive")
 # A building that has grown still serves as what it was.
-_ALSO_SERVES_AS = {
+ALSO_SERVES_AS = {
     type_id("Lair"): type_ids("Hatchery"),
     type_id("Hive"): type_ids("Hatchery Lair"),
     type_id("Greater_Spire"): type_ids("Spire"),
@@ -93,7 +93,7 @@ def recipe_of(unit: UnitType) -> Recipe:
     if maker is not None and UNITS[maker].building:
         needs.add(maker)
     if maker == LARVA:
-        needs.add(_HATCHERIES[0])
+        needs.add(HATCHERIES[0])
     batch = 2 if "two_per_egg" in unit.traits else 1
     supply = unit.supply * batch
     frames = sum(stage.frames for stage in stages if stage.made_by == maker)
@@ -112,7 +112,7 @@ RECIPES = {unit.id: recipe_of(unit) for unit in UNITS.values()}
 def buildings_in(finished: Array) -> set[int]:
     """The types that count as present, from counts by type id."""
     present = set((finished > 0).nonzero()[0].tolist())
-    for grown, earlier in _ALSO_SERVES_AS.items():
+    for grown, earlier in ALSO_SERVES_AS.items():
         if grown in present:
             present.update(earlier)
     return present
@@ -122,5 +122,5 @@ def production_frames(race: Race, finished: Array) -> list[float]:
     """How much time each of the race's `PRODUCERS` has within the horizon."""
     if race != "Zerg":
         return [HORIZON * float(finished.item(producer)) for producer in PRODUCERS[race]]
-    hatcheries = float(sum(map(finished.item, _HATCHERIES)))
+    hatcheries = float(sum(map(finished.item, HATCHERIES)))
     return [HORIZON * hatcheries * _ARMY_SHARE_OF_LARVAE]

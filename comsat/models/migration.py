@@ -1,4 +1,4 @@
-"""A model of version 1, brought up to date as it is read. It goes on giving the advice that it gave."""
+"""An older model, brought up to date as it is read. It takes the parts that it lacks from the bundled one."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,6 +12,8 @@ from comsat.models.openings.vocabulary import rules_of
 from comsat.models.threats.targets import DANGERS
 from comsat.storage import Array
 
+_NEW_IN_VERSION_2 = "facts", "known_builds", "attack", "purchases"
+_NEW_IN_VERSION_3 = "fights", "risk"
 _RESEARCH = {
     "Protoss": [],
     "Terran": ["Spider_Mines", "Cloaking_Field", "Personnel_Cloaking"],
@@ -23,9 +25,14 @@ _NEW_BELIEF_INPUTS, _NEW_THREAT_INPUTS = 7, 2
 _RENAMED = {"fact_hidden": ("input_hidden", 0), "fact_item": ("input_item", 1), "fact_out": ("input_out", 0)}
 
 
-def from_version_1(model: dict[str, Any], fetch: Callable[[Any], Array], bundled: dict[str, Any]) -> dict[str, Any]:
-    """`model` is its JSON, and `fetch` gives an array by name. `bundled` has the parts that version 1 lacks."""
+def migrated(model: dict[str, Any], fetch: Callable[[Any], Array], bundled: Any) -> dict[str, Any]:
+    """`model` is its JSON, and `fetch` gives an array by name."""
+    if model["version"] < 2:
+        model = _from_version_1(model, fetch) | {name: getattr(bundled, name) for name in _NEW_IN_VERSION_2}
+    return model | {name: getattr(bundled, name) for name in ("version", *_NEW_IN_VERSION_3)}
 
+
+def _from_version_1(model: dict[str, Any], fetch: Callable[[Any], Array]) -> dict[str, Any]:
     def widen(network: dict[str, Any] | None, inputs: int) -> None:
         for old, (new, axis) in _RENAMED.items() if network else ():
             assert network
@@ -48,4 +55,4 @@ def from_version_1(model: dict[str, Any], fetch: Callable[[Any], Array], bundled
         hidden["facts"] = None
         widen(hidden["threats"]["network"], _NEW_THREAT_INPUTS)
         widen(hidden["army"]["network"], 0)
-    return model | bundled | {"version": 2, "belief_until": _BELIEF_UNTIL, "rush_leeway": 1.0}
+    return model | {"belief_until": _BELIEF_UNTIL, "rush_leeway": 1.0}

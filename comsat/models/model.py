@@ -30,20 +30,22 @@ from comsat.models.evidence import Evidence, evidence_of
 from comsat.models.facts.forecast import FactNetwork, RaceFacts
 from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.facts.questions import Question, questions_of
+from comsat.models.fights import FightModel
 from comsat.models.inputs import Inputs
 from comsat.models.meta import Tally
-from comsat.models.migration import from_version_1
+from comsat.models.migration import migrated
 from comsat.models.network import Network
 from comsat.models.openings.belief import BELIEF_INPUTS, RUSH_LEEWAY, OpeningReader
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.openings.rules import built_nothing
 from comsat.models.payoffs import Payoffs
 from comsat.models.purchases import PurchaseModel
+from comsat.models.risk import RiskModel
 from comsat.models.threats.forecast import ThreatModel
 from comsat.models.win import WinModel
 from comsat.storage import Archive, Array, decode_json, write_archive
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 BUNDLED_MODEL = Path(__file__).parent.parent / "data" / "model.npz"
 
 
@@ -95,6 +97,8 @@ class Model(Struct, kw_only=True, dict=True):
     facts: Annotated[dict[str, str], Meta(max_length=MAX_FACTS)]  # each one's words, by name
     known_builds: dict[Race, KnownBuilds]
     attack: AttackModel
+    fights: FightModel
+    risk: RiskModel
     belief_until: Frame = MAX_FRAMES  # the belief over openings was not trained on later states
     rush_leeway: Annotated[float, Meta(gt=0, le=1)] = RUSH_LEEWAY  # 1 if the facts are another model's
     fog_win: WinModel
@@ -244,9 +248,8 @@ def _read(path: FilePath) -> Model:
             return decode_json(archive.header, Model, _DAMAGED, fetch)
         if path == BUNDLED_MODEL:
             raise ComsatError("the bundled model must be trained anew")
-        lacking = {name: getattr(_bundled(), name) for name in ("facts", "known_builds", "attack", "purchases")}
         try:
             stored = decode_json(archive.header, dict[str, Any], _DAMAGED)
-            return msgspec.convert(from_version_1(stored, partial(fetch, None), lacking), Model, dec_hook=fetch)
+            return msgspec.convert(migrated(stored, partial(fetch, None), _bundled()), Model, dec_hook=fetch)
         except (msgspec.ValidationError, LookupError, TypeError, ValueError, AttributeError) as error:
             raise ComsatError(f"{_DAMAGED}: {error}") from error

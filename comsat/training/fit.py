@@ -19,9 +19,11 @@ from comsat.game.rules import RACES, Race
 from comsat.models.attack import AttackModel
 from comsat.models.clustering import Linkage
 from comsat.models.facts.known_builds import KnownBuilds
+from comsat.models.fights import FightModel
 from comsat.models.model import EnemyModel, Model, Provenance, Side, army_value, expected_army, side_name
 from comsat.models.openings.recipes import RecipeName
 from comsat.models.purchases import PurchaseModel
+from comsat.models.risk import RiskModel
 from comsat.models.win import WinModel
 from comsat.training import erickson, win
 from comsat.training.archetypes import fit_phases
@@ -30,6 +32,7 @@ from comsat.training.attack import fit_attack
 from comsat.training.belief import fit_beliefs
 from comsat.training.examples import GameExamples
 from comsat.training.facts import fit_facts
+from comsat.training.fights import fit_fights
 from comsat.training.inputs import state_inputs
 from comsat.training.known_builds import Teacher, fit_known_builds
 from comsat.training.meta import tally
@@ -37,6 +40,7 @@ from comsat.training.openings import fit_catalogue
 from comsat.training.payoffs import NO_PAYOFFS, Ratings, labels_of, scouted_labels
 from comsat.training.players import seats_of
 from comsat.training.purchases import fit_purchases, winners_of
+from comsat.training.risk import fit_risk
 from comsat.training.threats import fit_threats, has_threat_labels
 
 FEWEST_BUILDS = 20  # for a side to have openings of its own
@@ -110,6 +114,7 @@ class _Fitting:
         tasks.append(self._win_models)
         *hidden, (fog_win, full_win) = self._together(tasks)
         attack = self._attack(dict(zip(RACES, hidden, strict=True)), sides)
+        fights, risk = self._defence(dict(zip(RACES, hidden, strict=True)), sides, attack)
         self._add_payoffs(sides)
         return Model(
             provenance=provenance_of(self._games, self._settings.half_life_days, sorted(self._borrowed)),
@@ -118,6 +123,8 @@ class _Fitting:
             facts={fact.name: fact.text for fact in bundled_facts()},
             known_builds={race: teacher.known for race, teacher in self._teachers.items()},
             attack=attack,
+            fights=fights,
+            risk=risk,
             fog_win=fog_win,
             full_win=full_win,
             counters=fit_counters(),
@@ -206,6 +213,16 @@ class _Fitting:
         attack = fit_attack(seats, partial(army_value, hidden, sides))
         self._on_step()
         return attack
+
+    def _defence(
+        self, hidden: dict[Race, EnemyModel], sides: dict[str, Side], attack: AttackModel
+    ) -> tuple[FightModel, RiskModel]:
+        seats = [seat for race in RACES for seat in self._truth[race]]
+        if not self._enough(len(seats), 4 * FEWEST_SEATS):
+            donor = self._borrow("the risk and the defence")
+            return donor.fights, donor.risk
+        fights = fit_fights(seats)
+        return fights, fit_risk(seats, fights, partial(expected_army, hidden, sides), attack)
 
     def _purchases(self, race: Race, hidden: dict[Race, EnemyModel], sides: dict[str, Side]) -> PurchaseModel:
         winners = winners_of(seats_of(self._games, race))
