@@ -56,6 +56,7 @@ def review(
     (print_json if as_json else show_review)(found)
     if folder:
         folder.finish(found, [*remarks, *batch.errors.values()])
+        folder.keep_only(batch.pages)
         tell(f"Wrote {folder.index}")
     if batch.errors:
         raise typer.Exit(1)

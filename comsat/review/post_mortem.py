@@ -38,6 +38,10 @@ class Clue(Struct):
     seen: int | None
     in_time: bool
 
+    def was_missed(self, struck: int) -> bool:
+        """Whether a scout could have seen it in time, and none did."""
+        return not self.in_time and (self.started or 0) + IN_TIME_FRAMES <= struck
+
 
 class Foresight(Struct):
     """What the loser knew when the killers first struck."""
@@ -83,7 +87,7 @@ class PostMortem(Struct):
         found: dict[Fault, bool] = {
             "unspent": known.unspent >= max(_MUCH_UNSPENT, self.forces.army),
             "few_workers": self.winner_forces.workers >= _MANY_MORE * max(self.forces.workers, _FEWEST_WORKERS),
-            "unscouted": known.clue is not None and not known.clue.in_time and not met,
+            "unscouted": known.clue is not None and known.clue.was_missed(self.struck) and not met,
         }
         return [fault for fault, holds in found.items() if holds]
 

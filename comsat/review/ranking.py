@@ -6,17 +6,21 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, Self
 
 from msgspec import Struct
+from scipy.stats import hypergeom
 
 from comsat.models.payoffs import CONFIDENCE
 from comsat.models.threats.targets import NEEDS
 from comsat.review.results import GameResult
-from comsat.review.warnings import ATTACK, Alert
+from comsat.review.warnings import ATTACK, WORKER_RUSH, Alert
 
 By = Literal["cause", "fault", "opponent", "fact", "opening", "map"]
+Sureness = Literal["clear", "likely", "weak"]
 
-NO_FIGHT = "no_fight"
+NO_FIGHT, BEHIND = "no_fight", "behind"
 _PRIORITIES = 3
-_FEWEST_CLEAR = 3  # among many opponents and maps, some single loss always stands out
+_FEWEST_LIKELY, _FEWEST_CLEAR = 3, 5  # lost games
+_LEAST_CLEAR_SHARE = 0.1  # of the losses, at the foot of its interval
+_SIGNIFICANT = 0.05
 _Z = statistics.NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _LOSS_KEYS: dict[By, Callable[[GameResult], Iterable[str]]] = {
     "cause": lambda game: filter(None, [cause_of(game)]),
@@ -65,12 +69,9 @@ class Group(Struct):
     games: list[int]  # the lost ones, as indices of the review's
     warned: Share  # of those that call for a warning, the ones that had it in time
     scouted: Share  # of those that a building foretold, the ones in which it was seen in time
-
-    @property
-    def clear(self) -> bool:
-        if self.by in _LOSS_KEYS:
-            return True
-        return self.elsewhere is not None and self.lost.low > self.elsewhere and self.lost.count >= _FEWEST_CLEAR
+    sure: Sureness | None = None  # that it costs games; None if it has done no worse than the rest
+    others: Share | None = None  # the games behind `elsewhere`
+    race: str | None = None  # an opponent that plays several has a group for each
 
 
 class Unscouted(Struct):
@@ -128,7 +129,9 @@ def cause_of(game: GameResult) -> str | None:
     """Such as "rush:Zerg_Zergling". None unless it is a loss, in a file that shows deaths."""
     if game.won is not False or game.kind != "recording":
         return None
-    return f"{game.post_mortem.kind}:{game.post_mortem.unit or ''}" if game.post_mortem else NO_FIGHT
+    if game.post_mortem:
+        return f"{game.post_mortem.kind}:{game.post_mortem.unit or ''}"
+    return BEHIND if game.ruled else NO_FIGHT
 
 
 def _loss_groups(by: By, games: Sequence[GameResult]) -> list[Group]:
@@ -137,52 +140,83 @@ def _loss_groups(by: By, games: Sequence[GameResult]) -> list[Group]:
     for key in set[str]().union(*keys.values()):
         lost = [at for at, held in keys.items() if key in held]
         share = Share.among(key in held for held in keys.values())
-        found.append(_group(by, key, share, None, len(lost), lost, games))
+        found.append(_group(by, key, share, lost, games))
+        found[-1].cost, found[-1].sure = len(lost), _sureness_of_share(share)
     return _ranked(found)
 
 
 def _groups(by: By, games: Sequence[GameResult]) -> list[Group]:
-    members: dict[str, list[int]] = defaultdict(list)
-    decided = [at for at, game in enumerate(games) if game.won is not None]
+    members: dict[tuple[str, str | None], set[int]] = defaultdict(set)
+    decided = {at for at, game in enumerate(games) if game.won is not None}
     for at in decided:
         for key in _KEYS[by](games[at]):
-            members[key].append(at)
-    losses, found = sum(not games[at].won for at in decided), []
-    for key, ats in members.items():
-        lost, others = [at for at in ats if not games[at].won], len(decided) - len(ats)
-        elsewhere = round((losses - len(lost)) / others, 3) if others else None
-        cost = 0 if elsewhere is None else round(len(lost) - elsewhere * len(ats), 1)
-        found.append(_group(by, key, Share.among(not games[at].won for at in ats), elsewhere, cost, lost, games))
+            members[key, games[at].enemy_race if by == "opponent" else None].add(at)
+    found = []
+    for (key, race), ats in members.items():
+        share, others = (Share.among(not games[at].won for at in each) for each in (ats, decided - ats))
+        group = _group(by, key, share, sorted(at for at in ats if not games[at].won), games)
+        group.race = race
+        if others.of:
+            group.others, group.elsewhere = others, round(others.rate, 3)
+            group.cost = round(share.count - others.rate * share.of, 1)
+            group.sure = _sureness_of_gap(share, others, len(members)) if group.cost > 0 else None
+        found.append(group)
     return _ranked(found)
 
 
-def _group(
-    by: By, key: str, share: Share, elsewhere: float | None, cost: float, lost: list[int], games: Sequence[GameResult]
-) -> Group:
+def _sureness_of_share(share: Share) -> Sureness:
+    if share.count >= _FEWEST_CLEAR and share.low >= _LEAST_CLEAR_SHARE:
+        return "clear"
+    return "likely" if share.count >= _FEWEST_LIKELY else "weak"
+
+
+def _sureness_of_gap(lost: Share, others: Share, groups: int) -> Sureness:
+    """By Fisher's exact test. Among many groups some always stand out, so to be clear takes Bonferroni's correction."""
+    by_chance = hypergeom.sf(lost.count - 1, lost.of + others.of, lost.count + others.count, lost.of)
+    if lost.count >= _FEWEST_CLEAR and by_chance * groups <= _SIGNIFICANT:
+        return "clear"
+    return "likely" if lost.count >= _FEWEST_LIKELY and by_chance <= _SIGNIFICANT else "weak"
+
+
+def _group(by: By, key: str, share: Share, lost: list[int], games: Sequence[GameResult]) -> Group:
     known = [case.foresight for at in lost if (case := games[at].post_mortem) and case.foresight]
     scouted = Share.among(each.clue.in_time for each in known if each.clue)
-    return Group(by, key, share, elsewhere, cost, lost, _warned(games[at] for at in lost), scouted)
+    return Group(by, key, share, None, 0, lost, _warned(games[at] for at in lost), scouted)
 
 
 def _ranked(groups: Iterable[Group]) -> list[Group]:
-    return sorted(groups, key=lambda group: (-group.cost, -group.lost.count, group.key))
+    """What stands out comes first, and the rest by their losses."""
+
+    def rank(group: Group) -> tuple[float, int, float, str, str]:
+        return -group.cost * _stands_out(group), -group.lost.count, -group.lost.rate, group.key, group.race or ""
+
+    return sorted(groups, key=rank)
+
+
+def _stands_out(group: Group) -> bool:
+    return group.sure in ("clear", "likely")
 
 
 def _priorities(groups: Sequence[Group]) -> list[Group]:
-    """The dearest first. A game counts for one only, or an opponent and its rush would take two places.
+    """Of those that stand out, the commonest cause and then the dearest, clear ones first. Else, of the weak causes.
 
-    One fault may count the same games again. What may be chance comes after all that is clear.
+    A game counts for one only, or an opponent and its rush would take two places. One fault may count them again.
     """
+    candidates = [*filter(_stands_out, groups)] or [group for group in groups if group.by == "cause"]
     chosen: list[Group] = []
     covered: set[int] = set()
 
     def still_costs(group: Group) -> float:
         if group.by == "fault":
             return 0 if any(each.by == "fault" for each in chosen) else group.cost
-        return group.cost * sum(at not in covered for at in group.games) / max(len(group.games), 1)
+        uncovered = len(set(group.games) - covered) / len(group.games)
+        return group.cost * uncovered if uncovered >= 0.5 else 0
 
-    while len(chosen) < _PRIORITIES and (left := [group for group in groups if still_costs(group) > 0]):
-        chosen.append(max(left, key=lambda group: (group.clear, still_costs(group))))
+    def rank(group: Group) -> tuple[bool, bool, float]:
+        return group.by == "cause" and not chosen, group.sure == "clear", still_costs(group)
+
+    while len(chosen) < _PRIORITIES and (left := [group for group in candidates if still_costs(group) > 0]):
+        chosen.append(max(left, key=rank))
         covered.update(chosen[-1].games if chosen[-1].by != "fault" else ())
     return chosen
 
@@ -224,7 +258,7 @@ def _warnings(games: Sequence[GameResult]) -> list[Warned]:
         Warned(of, Share.among(alert.in_time for alert in each), _median(alert.lead for alert in each))
         for of, each in alerts.items()
     ]
-    return sorted(found, key=lambda each: (each.of not in (ATTACK, *NEEDS), -each.in_time.of, each.of))
+    return sorted(found, key=lambda each: (each.of not in (ATTACK, WORKER_RUSH, *NEEDS), -each.in_time.of, each.of))
 
 
 def _median(frames: Iterable[int | None]) -> int | None:

@@ -18,6 +18,7 @@ class GameResult(Struct, kw_only=True):
     """One game from the side of the bot under review, which is `player`."""
 
     file: str = ""
+    id: str = ""  # from the file's content, so that it stays the same as games are added
     page: str | None = None  # within the review's folder
     kind: str
     player: int

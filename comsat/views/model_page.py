@@ -14,7 +14,7 @@ from comsat.models.meta import Tally
 from comsat.models.model import Model, Side, side_name
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.win import WinModel
-from comsat.views.outlines import Outline, outline_model
+from comsat.views.outlines import FEWEST_REPLY_GAMES, outline_model
 from comsat.views.pages.render import render_page
 from comsat.views.pages.scene import PERCENT_TICKS, Lanes, Line, Mark, Scene, Text, Tone
 from comsat.views.wording import THIN_GAMES
@@ -44,7 +44,6 @@ def model_page(name: str, model: Model) -> str:
             tables = _metagame(side, tallies)
             payoffs = outline["sides"][key]["payoffs"]
             sides[key] = outline["sides"][key] | {
-                "replies": {row["opening"]: _best_reply(row, payoffs) for row in payoffs["rows"]},
                 "thin_cells": sum(cell["games"] < THIN_GAMES for row in payoffs["rows"] for cell in row["cells"]),
                 "race": race,
                 "enemy": enemy,
@@ -64,6 +63,7 @@ def model_page(name: str, model: Model) -> str:
         model=model,
         sides=sides,
         phases=PHASES,
+        fewest_games=FEWEST_REPLY_GAMES,
         opening_frames=OPENING_FRAMES,
     )
 
@@ -137,12 +137,6 @@ def calibration_scene(win: WinModel, tone: Tone) -> Scene | None:
         marks=marks,
         texts=[Text(0.01, 0.94, "↑ really won", "faint"), Text(0.99, 0.05, "stated chance →", "faint", "right")],
     )
-
-
-def _best_reply(row: Outline, payoffs: Outline) -> tuple[str, Outline]:
-    """Its id and its cell. A cell with no games holds only the prior, so it is no evidence of a reply."""
-    cells = zip(payoffs["columns"], row["cells"], strict=True)
-    return min(cells, key=lambda pair: (not pair[1]["games"], pair[1]["win_rate"]))
 
 
 def _names(catalogue: Catalogue) -> dict[str, str]:

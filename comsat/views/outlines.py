@@ -16,6 +16,7 @@ from comsat.models.openings.vocabulary import RUSHES
 from comsat.models.payoffs import Payoffs, balance_of
 
 Outline = dict[str, Any]
+FEWEST_REPLY_GAMES = 3
 
 
 def outline_game(file: str, game: GameSummary, model: Model, facts: FactSet | None = None) -> Outline:
@@ -82,11 +83,14 @@ def _payoffs(payoffs: Payoffs) -> Outline:
     column_ids = [payoffs.columns[at] for at in columns]
     table = payoffs.table([payoffs.rows[at] for at in rows], column_ids)
     balance = balance_of(table.mean)
-    cells = (
-        np.stack([table.mean, *table.interval(), payoffs.lead()[np.ix_(rows, columns)], table.games], 2)
-        .round(4)
-        .tolist()
-    )
+    figures = np.stack([table.mean, *table.interval(), payoffs.lead()[np.ix_(rows, columns)], table.games], 2)
+    cells = [
+        [
+            {"win_rate": rate, "low": low, "high": high, "lead": lead, "games": int(games)}
+            for rate, low, high, lead, games in row
+        ]
+        for row in figures.round(4).tolist()
+    ]
     return {
         "mean": payoffs.mean,
         "value": balance.value,
@@ -96,15 +100,22 @@ def _payoffs(payoffs: Payoffs) -> Outline:
                 "opening": payoffs.rows[row],
                 "equilibrium": float(balance.mix[at]),
                 "exploitability": float(balance.exploitability[at]),
-                "best_reply": column_ids[balance.best_reply[at]],
-                "cells": [
-                    {"win_rate": rate, "low": low, "high": high, "lead": lead, "games": int(games)}
-                    for rate, low, high, lead, games in cells[at]
-                ],
+                "best_reply": _best_reply(column_ids, cells[at], payoffs.mean),
+                "cells": cells[at],
             }
             for at, row in enumerate(rows)
         ],
     }
+
+
+def _best_reply(columns: list[str], cells: list[Outline], usual: float) -> str | None:
+    """The best by estimate, of those that have won most of a few games against it."""
+    shown = {
+        column: cell["win_rate"]
+        for column, cell in zip(columns, cells, strict=True)
+        if cell["games"] >= FEWEST_REPLY_GAMES and cell["lead"] < 0 and cell["win_rate"] < usual
+    }
+    return min(shown, key=shown.__getitem__, default=None)
 
 
 def outline_opponent(history: History, model: Model) -> Outline:

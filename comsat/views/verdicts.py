@@ -1,7 +1,6 @@
 """Results and causes of loss in words, the same on a page and in the terminal."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from comsat.game.clock import FRAME_SECONDS, clock
 from comsat.game.outcome import Outcome
@@ -38,39 +37,32 @@ VERDICTS: dict[Verdict, str] = {
 }
 
 
-class Cause(NamedTuple):
-    title: str  # the killers go in the braces
-    remedy: str
-
-
-CAUSES: dict[Kind, Cause] = {
-    "workers": Cause("Worker attack by {}", "Fight back with more workers than came, and rest the hurt ones."),
-    "cloak": Cause("Undetected {}", "Have a detector by the time that the report's needs give."),
-    "air": Cause("Air attack by {}", "Have enough anti-air by the time that the report's needs give."),
-    "rush": Cause("Rush by {}", "Scout early, and put units and static defence before workers and tech."),
-    "raid": Cause("Raid on the workers by {}", "Guard the mineral lines, and pull the workers away."),
-    "attack": Cause("Frontal attack by {}", "Have more army, or static defence, by the time that the attack comes."),
-    "assault": Cause("Failed attack into {}", "Attack only with more than their estimated army and defences."),
-    "field": Cause("Army lost in the open to {}", "Fall back from an army that is estimated to be the larger."),
+CAUSES: dict[Kind, str] = {  # the killers go in the braces
+    "workers": "Worker attack by {}",
+    "cloak": "Undetected {}",
+    "air": "Air attack by {}",
+    "rush": "Rush by {}",
+    "raid": "Raid on the workers by {}",
+    "attack": "Frontal attack by {}",
+    "assault": "Failed attack into {}",
+    "field": "Army lost in the open to {}",
 }
-FAULTS: dict[Fault, Cause] = {
-    "unspent": Cause("Money unspent when the blow fell", "Build more production, and keep it busy."),
-    "few_workers": Cause("Far fewer workers than the enemy", "Keep making workers, and expand when they do."),
-    "unscouted": Cause(
-        "Taken by surprise, for want of scouting", "Scout again before then. Each report says where, in response.scout."
-    ),
+FAULTS: dict[Fault, str] = {
+    "unspent": "Money unspent when the blow fell",
+    "few_workers": "Far fewer workers than the enemy",
+    "unscouted": "Taken by surprise, for want of scouting",
 }
 
 
 def cause_title(kind: Kind, unit: str | None) -> str:
-    return CAUSES[kind].title.format(plural(label_of(unit)) if unit else _UNSEEN)
+    return CAUSES[kind].format(plural(label_of(unit)) if unit else _UNSEEN)
 
 
 def headline(case: PostMortem, player: int) -> str:
     """It names a second killer that did nearly as much as the first."""
     main = [each for each in case.killers[:2] if each.value >= _NEARLY * case.killers[0].value]
     names = [f"one {label_of(each.unit)}" if each.count == 1 else plural(label_of(each.unit)) for each in main]
-    title = CAUSES[case.kind].title if case.loser == player else "With {}"
+    title = CAUSES[case.kind] if case.loser == player else "With {}"
     return f"{title.format(listed(names) or _UNSEEN)}, {site_name(case.site, player)} at {clock(case.start)}"
 
 

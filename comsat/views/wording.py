@@ -63,3 +63,14 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     """Players who share a name, as in self-play, are told apart by the number that `--player` takes."""
     folded = [name.casefold() for name in names]
     return [name + f" (player {at})" * (folded.count(folded[at]) > 1) for at, name in enumerate(names)]
+
+
+def some_of(count: int, of: int) -> str:
+    """Of the games that a sentence is about."""
+    if count < of:
+        return f"{count} of the {of}"
+    return {1: "that game", 2: "both"}.get(of, f"all {of}")
+
+
+def race_name(race: str) -> str:
+    return "Random" if race == "Unknown" else race

@@ -7,6 +7,7 @@ from comsat.review.post_mortem import Clue, Forces, Foresight, Killer, PostMorte
 from comsat.review.ranking import Share, review_of
 from comsat.review.results import FileResults, GameResult
 from comsat.review.warnings import Alert
+from comsat.views.review.findings import Findings
 
 
 def game(won, opponent="A", kind="rep", frames=9000, **more):
@@ -37,15 +38,50 @@ def test_a_group_costs_its_losses_beyond_the_rate_of_the_others():
     review = review_of(["me"], games)
     hard, easy = review.groups["opponent"]
     assert (hard.key, hard.lost.count, hard.lost.of, hard.elsewhere, hard.cost) == ("Hard", 8, 10, 0.25, 5.5)
-    assert hard.clear and not easy.clear and hard.games == list(range(2, 10))
+    assert (hard.sure, easy.sure, hard.others.of) == ("clear", None, 20) and hard.games == list(range(2, 10))
     assert (review.lost.count, review.lost.of) == (13, 30) and review.groups["cause"] == []
     # The proxies were all in games against Hard, and every game was on one map.
     assert priorities(games) == [("opponent", "Hard")]
 
 
-def test_one_loss_is_never_clear():
-    (only,) = review_of(["me"], [game(False, "Once"), *[game(True)] * 9]).priorities
-    assert only.key == "Once" and not only.clear
+def test_a_gap_is_only_as_sure_as_the_games_that_it_is_set_against():
+    def sureness(other_games):
+        games = [game(at < 1, "Hard") for at in range(7)] + [game(True, "Easy")] * other_games
+        return review_of(["me"], games).groups["opponent"][0].sure
+
+    assert [*map(sureness, (1, 3, 20))] == ["weak", "likely", "clear"]
+
+
+def test_what_rests_on_one_game_is_marked_and_nothing_is_said_to_stand_out():
+    review = review_of(["me"], [loss("air", "Zerg_Mutalisk", "Once"), *[game(True)] * 9])
+    assert [(group.by, group.sure) for group in review.priorities] == [("cause", "weak")]
+    assert Findings(review).verdict.startswith("Nothing stands out")
+
+
+def test_opponents_are_split_by_race_and_come_with_their_whole_record():
+    games = [loss("rush", "Zerg_Zergling", "Many") for _ in range(4)] + [game(True, "Many")] * 23
+    games += [game(False, "Rare"), game(True, "Rare"), game(True, "Many", enemy_race="Terran")]
+    review = review_of(["me"], games)
+    found = [(group.key, group.race, group.lost.count) for group in review.groups["opponent"]]
+    assert found == [("Many", "Zerg", 4), ("Rare", "Zerg", 1), ("Many", "Terran", 0)]
+    assert "Many (Zerg), against whom we won 23 and lost 4" in Findings(review).priorities[0].details[-1]
+
+
+@pytest.mark.parametrize(("lead", "remedy"), [(960, "in time in all 3, typically 0:40"), (240, "No warning came")])
+def test_the_cause_comes_before_a_fact_and_a_warning_is_a_remedy_only_if_it_was_in_time(lead, remedy):
+    games = [loss("rush", "Zerg_Zergling", lead=lead, seen=100) for _ in range(3)] + [game(False)]
+    for each in games:
+        each.enemy_facts = ["few_workers"]
+    findings = Findings(review_of(["me"], games + [game(True)] * 20))
+    (first,) = findings.priorities
+    assert first.title == "Rush by zerglings" and remedy in first.remedy
+    assert ("defend.orders" in first.remedy) == (lead == 960)
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_only_a_game_that_was_really_lost_is_told_to_look_for_a_crash(ruled):
+    (only,) = Findings(review_of(["me"], [game(False, kind="recording", ruled=ruled)])).priorities
+    assert ("crash" in only.remedy) != ruled
 
 
 def test_the_priorities_are_the_dearest_causes_and_one_fault():

@@ -53,3 +53,12 @@ def picture(page, canvas):
 
 def fits_its_width(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def cells_without_a_heading(page):
+    """On a phone, a wide table's rows become cards. Each cell but the first, which names the row, needs its own."""
+    return page.evaluate("""[...document.querySelectorAll("table:has(th)")]
+        .filter((table) => getComputedStyle(table.querySelector("tr")).display == "none")
+        .flatMap((table) => [...table.querySelectorAll("td:not(:first-child, :empty)")])
+        .filter((cell) => getComputedStyle(cell, "::before").content == "none")
+        .map((cell) => cell.outerHTML)""")

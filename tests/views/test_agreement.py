@@ -147,7 +147,7 @@ def check_rows(recording, case):
     dead = finished[(finished["player"] == case.loser) & (finished["flags"] & GONE != 0)]
     types = CANONICAL[dead["type"][(dead["frame"] >= case.start) & (dead["frame"] <= case.end)]].tolist()
     died = Counter(UNITS[type_].name for type_ in types if UNITS[type_].value)
-    assert (Counter(case.lost) - died).total() <= 3  # what died as it morphed
+    assert all(name.startswith("Zerg") for name in Counter(case.lost) - died)  # which may die as they morph
     gone = rows["frame"][(rows["player"] == case.loser) & (rows["flags"] & GONE != 0)]
     assert np.isin([case.start, case.struck], gone).all() and case.struck <= case.start
     theirs = finished[(finished["player"] != case.loser) & (CANONICAL[finished["type"]] == TYPES[case.unit])]

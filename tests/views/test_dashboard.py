@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from comsat.agent.agent import Agent, advise
+from comsat.agent.reports import Rush
 from comsat.bridge.client import Client
 from comsat.errors import ComsatError
 from comsat.game.fog import play, setup_of
@@ -24,7 +25,16 @@ from comsat.views.dashboard.feed import MAX_WAITING, Dashboard
 from comsat.views.dashboard.games import KEPT_GAMES, SILENT_SECONDS
 from comsat.views.dashboard.web import open_site
 from tests.bots.processes import COMSAT, free_address, read_line
-from tests.views.pages import MARKUP, PATIENCE, RUSH, drawn_charts, picture, with_markup_for_names
+from tests.views.pages import (
+    MARKUP,
+    PATIENCE,
+    PHONE,
+    RUSH,
+    drawn_charts,
+    fits_its_width,
+    picture,
+    with_markup_for_names,
+)
 
 
 class Served:
@@ -140,10 +150,12 @@ class Site:
         self.url = f"http://127.0.0.1:{self.server.server_address[1]}/"
         threading.Thread(target=self.server.serve_forever, args=(0.05,), daemon=True).start()
 
-    def start(self, game, frames):
+    def start(self, game, frames, **said):
         recording = read_recording(RUSH)
         setup, (rows,) = setup_of(recording, 0), recording.rows.split([frames])
-        reports = msgspec.json.encode(Agent(setup).update(frames, rows))
+        reports = msgspec.json.encode(
+            [msgspec.structs.replace(each, **said) for each in Agent(setup).update(frames, rows)]
+        )
         self.server.games.take(Started(game, setup))
         self.server.games.take(Advanced(game, frames, [table.tobytes() for table in rows], reports))
         return [*self.server.games.shown().values()][-1]
@@ -181,6 +193,39 @@ def test_the_page_tells_the_truth_about_each_games_state(browser):
     assert page.inner_text("#result") == "In progress"
     site.close()
     page.context.close()
+
+
+def test_the_advice_and_the_state_stay_in_sight_and_a_reload_keeps_only_a_moment_in_the_past(browser):
+    site, page = Site(), browser.new_page(**PHONE)
+    page.set_default_timeout(PATIENCE)
+    site.start("first", 720, rush=Rush(probability=0.9, alarm=True, reason="gateway seen"), risk=0.7)
+    page.goto(site.url)
+    page.wait_for_selector("#now:has-text('frame 720')")
+    urgent = page.locator("#gauges .urgent")
+    assert urgent.locator("b").all_inner_texts() == ["ALARM", "70%"] and "gateway seen" in urgent.first.inner_text()
+    assert urgent.first.bounding_box()["y"] < PHONE["viewport"]["height"] / 2 and fits_its_width(page)
+
+    page.locator("#slider").fill("1")
+    page.reload()
+    page.wait_for_selector("#now:has-text('frame 240')")
+    page.click("#onward")
+    assert "frame 720" in page.inner_text("#now") and "frame" not in page.url
+
+    page.evaluate("scrollTo(0, 900)")
+    site.server.games.take(Ended("first", 1))
+    site.start("second", 480)
+    page.wait_for_selector("#result:has-text('won')")
+    page.evaluate("shown.heldUntil = touched = 0")
+    page.wait_for_selector("#onward:has-text('newer game')")
+    assert 0 <= page.locator("#result").bounding_box()["y"] < 100 and "frame 720" in page.inner_text("#now")
+    page.evaluate("scrollTo(0, 0)")
+    page.wait_for_selector("#now:has-text('frame 480')")
+
+    with site.server.games._lock:  # so it takes requests, and answers none
+        page.wait_for_selector("#result:has-text('does not answer')")
+    page.wait_for_selector("#result:has-text('In progress')")
+    page.context.close()
+    site.close()
 
 
 def test_the_usual_port_is_taken_again_after_a_restart_and_a_second_server_finds_another(monkeypatch):

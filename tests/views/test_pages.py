@@ -1,5 +1,7 @@
 """The pages that are files, in a real browser."""
 
+import re
+
 import msgspec
 import pytest
 
@@ -8,6 +10,7 @@ from comsat.game.recording import read_recording
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
 from comsat.views.model_page import model_page
+from comsat.views.outlines import outline_model
 from comsat.views.story.page import game_page
 from comsat.views.wording import THIN_GAMES
 from tests.replays import writer
@@ -16,6 +19,7 @@ from tests.views.pages import (
     MARKUP,
     PHONE,
     RUSH,
+    cells_without_a_heading,
     drawn_charts,
     fits_its_width,
     picture,
@@ -64,6 +68,8 @@ def test_the_slider_moves_the_maps_the_advice_the_army_and_the_charts(show):
     page.click("#play")
     page.wait_for_selector("#now:text-matches('frame [0-9]{4}$')")
     assert page.inner_text("#play") == "Pause"
+    page.click("#play")
+    assert page.url.endswith(f"#frame={page.inner_text('#now').split()[-1]}")
 
 
 def test_a_page_opens_with_the_post_mortem_and_a_moment_has_a_link(show):
@@ -97,7 +103,9 @@ def test_a_one_sided_game_on_a_phone_shows_no_truth_and_its_names_stay_text(show
     assert "really" not in page.inner_text("main")
     assert page.inner_text("h1").count(MARKUP) == 2
     assert MARKUP in page.inner_text(".facts") and MARKUP in page.inner_text("nav") and MARKUP in page.title()
-    assert fits_its_width(page)
+    assert fits_its_width(page) and cells_without_a_heading(page) == []
+    assert page.locator(".summary").bounding_box()["y"] < page.locator(".maps").bounding_box()["y"]
+    assert page.locator("h1 bdi").all_inner_texts() == [f"{MARKUP} (player {at})" for at in (0, 1)]
 
     ink = "charts.values().next().value.cursor.line_color"
     dark = page.evaluate(ink)
@@ -118,6 +126,7 @@ def test_a_replay_shows_its_builds_and_says_what_it_lacks(show):
 
 def test_the_models_page_shows_each_side_and_marks_thin_cells(show):
     model = load_model()
+    outline = outline_model(model)
     meta = [msgspec.structs.replace(tally, group=MARKUP) if tally.by == "map" else tally for tally in model.meta]
     page = show(model_page("model.npz", msgspec.structs.replace(model, meta=meta)), **PHONE)
     for side in "PvT", "ZvZ":
@@ -130,11 +139,14 @@ def test_the_models_page_shows_each_side_and_marks_thin_cells(show):
         assert all(each.name in text for phase in model.sides[side].phases for each in phase.archetypes)
         assert MARKUP in panel.text_content()
         assert fits_its_width(page)
-        replies = panel.locator("[data-head='Best reply']").all_inner_texts()
-        theirs = tuple(opening.name for opening in model.sides[side[::-1]].catalogue.openings)
-        assert replies and all(reply.startswith(theirs) for reply in replies)
+        replies = panel.locator("[data-reply]").evaluate_all("(cells) => cells.map((cell) => cell.dataset.reply)")
+        assert replies == [row["best_reply"] or "" for row in outline["sides"][side]["payoffs"]["rows"]]
         thin = [each.games < THIN_GAMES for each in model.sides[side].catalogue.openings if each.typical]
         assert panel.locator("section").first.locator("h4 .tag").count() == sum(thin)
+
+    assert cells_without_a_heading(page) == []
+    records = re.findall(r"won (\d+)% of (\d+) games?", page.text_content("main"))
+    assert records and all(int(won) >= 50 and int(games) >= 3 for won, games in records)
 
     # The rows' names stay on top of the payoffs that scroll under them.
     name = panel.locator(".heat tr:nth-child(2) th").first

@@ -1,6 +1,7 @@
 """`comsat review`, from the command to its pages in a browser."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -12,8 +13,18 @@ from comsat.cli.app import app
 from comsat.errors import ComsatError
 from comsat.game.fog import fog_view
 from comsat.game.recording import read_recording, write_recording
+from comsat.replays.games import parse_game
 from tests.replays import writer
-from tests.views.pages import LONGER, MARKUP, PHONE, RUSH, SAMPLES, drawn_charts, fits_its_width
+from tests.views.pages import (
+    LONGER,
+    MARKUP,
+    PHONE,
+    RUSH,
+    SAMPLES,
+    cells_without_a_heading,
+    drawn_charts,
+    fits_its_width,
+)
 
 
 def run(*arguments):
@@ -44,6 +55,7 @@ def test_a_review_ranks_the_losses_and_links_to_their_moments(games, open_tab):
     page = open_tab((games.parent / "moved" / "index.html").as_uri(), within=games.parent.as_uri(), **PHONE)
     assert "Air attack by mutalisks" in page.inner_text(".priorities") and MARKUP in page.inner_text("#opponent")
     assert page.locator("img, script:not([type])").count() == 0 and fits_its_width(page)
+    assert cells_without_a_heading(page) == []
     page.click(".priorities a")
     page.wait_for_selector("#now:has-text('frame')")
     assert "Why we lost" in page.inner_text(".post-mortem")
@@ -64,6 +76,26 @@ def test_only_what_is_new_is_read_again(games):
     next(games.parent.glob("review/games/added*")).unlink()
     assert (newly_read("--json"), newly_read()) == (0, 1)
     assert len([*games.parent.glob("review/games/*.html")]) == 3
+
+
+def test_games_keep_their_ids_and_the_pages_of_those_that_are_gone_go(games):
+    def ids():
+        review = json.loads(run(games, "--me", "Bot", "--json", "--out", "review").stdout)
+        return {game["file"]: game["id"] for game in review["games"]}
+
+    before, pages = ids(), games.parent / "review" / "games"
+    shutil.copy(next(pages.glob("lost*")), pages / "kept.html")
+    (games / "lost #1%.npz").unlink()
+    save(RUSH, games / "added.npz", 0, won=False)
+    assert len(before.items() & ids().items()) == 1
+    assert sorted(path.name[:4] for path in pages.glob("*.html")) == ["adde", "kept", "won-"]
+
+
+def test_a_review_of_replays_has_no_dead_link_and_no_empty_column(games):
+    (games / "duel.rep").write_bytes(writer.replay([*writer.opening(0), *writer.opening(1, writer.ZERG)]))
+    run(games / "duel.rep", "--me", parse_game((games / "duel.rep").read_bytes()).players[0].name)
+    page = (games.parent / "review" / "index.html").read_text("utf-8")
+    assert {*re.findall(r'href="#(\w+)"', page)} <= {*re.findall(r'id="(\w+)"', page)} and "What lost it" not in page
 
 
 def test_json_has_replays_too_and_goes_on_past_a_bad_file(games):

@@ -17,7 +17,7 @@ from comsat import __version__
 from comsat.game.clock import FRAME_SECONDS, clock
 from comsat.review.post_mortem import killers_of
 from comsat.views import verdicts
-from comsat.views.wording import THIN_GAMES, capital, counted, fact_name, label_of, listed, plural, when
+from comsat.views.wording import THIN_GAMES, capital, counted, fact_name, label_of, listed, plural, race_name, when
 
 _BOKEH_FILES = "bokeh.min.js", "bokeh-api.min.js"
 
@@ -64,6 +64,7 @@ def _templates() -> jinja2.Environment:
         "label": label_of,
         "fact": fact_name,
         "plural": plural,
+        "race": race_name,
         "listed": listed,
         "number": "{:,}".format,
     }

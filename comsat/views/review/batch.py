@@ -26,6 +26,7 @@ from comsat.views.review.folder import ReviewFolder
 from comsat.views.story.page import builds_only, page_of, tell
 
 _FEWEST_FOR_WORKERS = 12  # starting one costs as much as a few games
+_ID_DIGITS = 6
 _COPY = "second copy of a game"
 
 
@@ -43,6 +44,7 @@ class Batch:
     names: Counter[str] = field(default_factory=Counter)  # of all players, with their files
     skipped: Counter[str] = field(default_factory=Counter)
     errors: dict[str, str] = field(default_factory=dict)  # by file
+    pages: set[str] = field(default_factory=set)  # second copies have theirs too
     newly_read: int = 0
 
 
@@ -94,6 +96,7 @@ class Reviewer:
     def _named(self, results: FileResults, source: Source, digest: str) -> FileResults:
         for game in results.games:
             game.file = source.name
+            game.id = digest[:_ID_DIGITS] + f"-{game.player}" * (len(results.games) > 1)
             game.page = self.folder.page_name(source.name, digest, game.player) if self.folder else None
         return results
 
@@ -135,6 +138,7 @@ def _gather(files: list[FileResults], batch: Batch) -> None:
     for file in files:
         games = [game for game in file.games if id(game) in kept]
         batch.games += games
+        batch.pages.update(game.page for game in file.games if game.page)
         batch.names.update(set(file.names))
         if not games:
             batch.skipped[file.skipped or _COPY] += 1

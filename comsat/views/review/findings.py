@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple, cast
 
@@ -9,37 +10,23 @@ from comsat.game.clock import clock
 from comsat.models.openings.vocabulary import name_of
 from comsat.review.causes import Kind
 from comsat.review.post_mortem import Fault, PostMortem
-from comsat.review.ranking import NO_FIGHT, By, Group, Review, Share, cause_of
+from comsat.review.ranking import BEHIND, NO_FIGHT, By, Group, Review, Share, cause_of
 from comsat.review.results import GameResult
-from comsat.views.verdicts import CAUSES, FAULTS, cause_title
-from comsat.views.wording import counted, label_of, listed
+from comsat.views.review.habits import habit_of
+from comsat.views.review.remedies import remedy_for
+from comsat.views.verdicts import FAULTS, cause_title
+from comsat.views.wording import counted, label_of, listed, race_name, some_of
 
 HEADINGS: dict[By, str] = {
     "cause": "Cause of loss",
     "fault": "What was wrong beforehand",
     "opponent": "Opponent",
-    "fact": "The enemy's facts",
+    "fact": "What the enemy does",
     "opening": "Our opening",
     "map": "Map",
 }
-_TITLES: dict[By, str] = {
-    "cause": "{}",
-    "fault": "{}",
-    "opponent": "Games against {}",
-    "fact": "When the enemy's {} is true",
-    "opening": "Our opening: {}",
-    "map": "Games on {}",
-}
-_REMEDIES: dict[By, str] = {
-    "opponent": "Prepare for this opponent: comsat opponents shows what it plays.",
-    "fact": "Have an answer ready for when the report gives this fact a high chance.",
-    "opening": "Play this opening less, or mend it.",
-    "map": "Watch these games for a fault with this map, such as a blocked path or base.",
-}
-_LOSS_REMEDIES: dict[str, str] = {
-    NO_FIGHT: "Look for a crash, a time-out, or a rule that gives up too soon.",
-    **{key: cause.remedy for key, cause in (*CAUSES.items(), *FAULTS.items())},
-}
+_TITLES: dict[By, str] = {"opponent": "Games against {}", "opening": "Our opening: {}", "map": "Games on {}"}
+_WITHOUT_A_FIGHT = {NO_FIGHT: "Lost with no real fight", BEHIND: "Behind when the game was stopped, with no real fight"}
 
 
 class Priority(NamedTuple):
@@ -80,47 +67,59 @@ class Findings:
         }
         return [f"{text}: {counted(count, 'game')}." for text, count in counts.items() if count]
 
+    @property
+    def verdict(self) -> str:
+        """Empty if something stands out."""
+        if not self._review.lost.count:
+            return "No game is known to be lost."
+        if any(group.sure != "weak" for group in self._review.priorities):
+            return ""
+        return "Nothing stands out: no cause has come up three times, and the rest may be chance."
+
     def name(self, group: Group) -> str:
         if group.by == "cause":
             return _cause_name(group.key)
         if group.by == "fault":
-            return FAULTS[cast(Fault, group.key)].title
+            return FAULTS[cast(Fault, group.key)]
         if group.by == "opening":
             return f"{name_of(group.key)} ({group.key[0]})"
-        return group.key or "(no name)"
+        if group.by == "fact":
+            return habit_of(group.key)
+        return (group.key or "(no name)") + (f" ({race_name(group.race)})" if group.race else "")
+
+    def file(self, game: GameResult) -> str:
+        return Path(game.file).name
 
     def cause(self, game: GameResult) -> str:
         return _cause_name(cause) if (cause := cause_of(game)) else ""
 
     def _priority(self, group: Group) -> Priority:
-        lost = group.lost
-        if group.by in ("cause", "fault"):
-            figure = f"{lost.count} of {counted(lost.of, 'loss')} ({spread(lost)})"
+        lost, games = group.lost, [self._review.games[at] for at in group.games]
+        if others := group.others:
+            figure = f"Lost {lost.count} of {lost.of}, against {others.count} of the other {others.of}"
         else:
-            figure = f"Lost {lost.count} of {lost.of} ({spread(lost)}), against {group.elsewhere:.0%} of the others"
-            figure += "" if group.clear else ", which may be chance"
-        remedy = _REMEDIES.get(group.by) or _LOSS_REMEDIES[group.key.partition(":")[0]]
-        return Priority(group, _TITLES[group.by].format(self.name(group)), figure, self._details(group), remedy)
-
-    def _details(self, group: Group) -> list[str]:
-        games, details = [self._review.games[at] for at in group.games], []
+            figure = f"{lost.count} of {counted(lost.of, 'loss')}"
         cases = [game.post_mortem for game in games if game.post_mortem]
-        if group.by == "cause" and cases:
-            details.append(_typical_fight(cases, any(game.one_sided for game in games)))
-        elif group.by == "fault":
-            details.append(_typical_fault(cast(Fault, group.key), cases))
-        elif causes := Counter(filter(None, map(self.cause, games))).most_common(1):
-            details.append(f"Commonest cause: {causes[0][0]}, in {causes[0][1]}.")
-        opponent, count = Counter(game.opponent for game in games).most_common(1)[0]
-        if group.by != "opponent" and 2 * count > len(games):
-            details.append(f"Lost to {opponent} in {count} of {len(games)}.")
-        if group.warned.of and group.by != "fault":
-            details.append(f"Comsat warned in time in {group.warned.count} of {group.warned.of}.")
-        if group.scouted.of and group.by != "fault":
-            first, *others = _clues(cases)
-            building = f"Their {first}" if not others else "The building behind it"
-            details.append(f"{building} was seen in time in {group.scouted.count} of {group.scouted.of}.")
-        return details
+        details = [self._typical(group, games, cases), self._against(games) if group.by != "opponent" else ""]
+        title = _TITLES.get(group.by, "{}").format(self.name(group))
+        return Priority(group, title, figure, [*filter(None, details)], remedy_for(group, cases))
+
+    def _typical(self, group: Group, games: Sequence[GameResult], cases: Sequence[PostMortem]) -> str:
+        if group.by == "cause":
+            return _typical_fight(cases, any(game.one_sided for game in games)) if cases else ""
+        if group.by == "fault":
+            return _typical_fault(cast(Fault, group.key), cases)
+        causes = Counter(filter(None, map(self.cause, games))).most_common(1)
+        return "".join(f"Commonest cause: {cause}, in {some_of(count, len(games))}." for cause, count in causes)
+
+    def _against(self, games: Sequence[GameResult]) -> str:
+        """The opponent in most of them, with the whole record against it."""
+        (name, race), count = Counter((game.opponent, game.enemy_race) for game in games).most_common(1)[0]
+        if 2 * count <= len(games):
+            return ""
+        group = next(each for each in self._review.groups["opponent"] if (each.key, each.race) == (name, race))
+        record = f"we won {group.lost.of - group.lost.count} and lost {group.lost.count}"
+        return f"The opponent in {some_of(count, len(games))} was {self.name(group)}, against whom {record}."
 
 
 def spread(share: Share) -> str:
@@ -153,4 +152,4 @@ def _clues(cases: Sequence[PostMortem]) -> Counter[str]:
 
 def _cause_name(key: str) -> str:
     kind, _, unit = key.partition(":")
-    return "Lost with no real fight" if kind == NO_FIGHT else cause_title(cast(Kind, kind), unit or None)
+    return _WITHOUT_A_FIGHT.get(kind) or cause_title(cast(Kind, kind), unit or None)

@@ -1,6 +1,7 @@
 """The review's folder: `index.html`, and in `games` a page for each game and one copy of BokehJS."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from comsat.errors import ComsatError, naming
@@ -10,6 +11,7 @@ from comsat.views.pages.render import bokeh_name, bokeh_script, render_page
 from comsat.views.review.findings import Findings
 
 _HEAD_BYTES = 1024
+_PAGE_NAME = re.compile(r"[A-Za-z0-9-]+-[0-9a-f]{8}-[01]\.html")
 
 
 class ReviewFolder:
@@ -47,3 +49,11 @@ class ReviewFolder:
             self.write(f"games/{bokeh_name()}", bokeh_script())
         page = render_page("review.html", [], None, None, review=review, findings=Findings(review), remarks=remarks)
         self.write(self.index.name, page)
+
+    def keep_only(self, pages: Collection[str]) -> None:
+        """Remove the pages of games that are gone. A page that the user has renamed, or any other file, stays."""
+        for path in (self.path / "games").iterdir():
+            if _PAGE_NAME.fullmatch(path.name) and f"games/{path.name}" not in pages:
+                with naming(path):
+                    if b'<meta name="review"' in path.read_bytes()[:_HEAD_BYTES]:
+                        path.unlink()

@@ -10,7 +10,7 @@ from comsat.models.openings.vocabulary import name_of
 from comsat.views.terminal.console import console, plain
 from comsat.views.topics import topics_of
 from comsat.views.verdicts import result_of
-from comsat.views.wording import distinct_names
+from comsat.views.wording import distinct_names, race_name
 
 _SUMMARY_FRAMES = 1440
 _STYLES = {
@@ -33,7 +33,7 @@ class AdviceView:
         self._said: dict[str, object] = {}
         self._names = [player.name for player in setup.players]
         own, enemy = (setup.players[at] for at in (setup.player, 1 - setup.player))
-        race = "Random" if enemy.race == "Unknown" else enemy.race
+        race = race_name(enemy.race)
         own_name, enemy_name = (distinct_names(self._names)[at] for at in (setup.player, 1 - setup.player))
         view = "under fog" if setup.view == "fog" else "in the full view, which no player has"
         self._console.print(plain(file), style="dim", soft_wrap=True)
