@@ -17,6 +17,7 @@ from comsat.models.payoffs import Payoffs, balance_of
 
 Outline = dict[str, Any]
 FEWEST_REPLY_GAMES = 3
+_LEAST_REPLY_LEAD = 0.2  # which is a true majority, though a game that was stopped counts less
 
 
 def outline_game(file: str, game: GameSummary, model: Model, facts: FactSet | None = None) -> Outline:
@@ -113,7 +114,7 @@ def _best_reply(columns: list[str], cells: list[Outline], usual: float) -> str |
     shown = {
         column: cell["win_rate"]
         for column, cell in zip(columns, cells, strict=True)
-        if cell["games"] >= FEWEST_REPLY_GAMES and cell["lead"] < 0 and cell["win_rate"] < usual
+        if cell["games"] >= FEWEST_REPLY_GAMES and cell["lead"] <= -_LEAST_REPLY_LEAD and cell["win_rate"] < usual
     }
     return min(shown, key=shown.__getitem__, default=None)
 

@@ -35,6 +35,14 @@ VERDICTS: dict[Verdict, str] = {
     "withdrawn": "Warning withdrawn",
     "none": "No warning",
 }
+# To say that they will have zerglings is not to warn of an attack by them, so it takes other words.
+FORECASTS: dict[Verdict, str] = {
+    "in_time": "Foretold in time",
+    "short": "Foretold under half a minute ahead",
+    "late": "Foretold too late",
+    "withdrawn": "Foretold, but withdrawn",
+    "none": "Not foretold",
+}
 
 
 CAUSES: dict[Kind, str] = {  # the killers go in the braces

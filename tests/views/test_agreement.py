@@ -18,16 +18,17 @@ from comsat.review.account import Account
 from comsat.review.results import result_of
 from comsat.review.timeline import GameTimeline, timeline_of
 from comsat.views.story.page import live_parts, tell
+from comsat.views.verdicts import FORECASTS, VERDICTS
 from comsat.views.wording import label_of, plural
 
 TYPES = {unit.name: id_ for id_, unit in UNITS.items()}
 TIME = r"(\d+:\d\d)"
-TITLES = {
-    r"\d+:\d\d ahead": "Warned in time",
-    r"only \d+:\d\d ahead": "Warned under half a minute ahead",
-    r"\d+:\d\d late": "Warned too late",
-    r"withdrawn at \d+:\d\d": "Warning withdrawn",
-    "no warning": "No warning",
+NOTICES = {
+    "in_time": f"{TIME} ahead",
+    "short": f"only {TIME} ahead",
+    "late": f"{TIME} late",
+    "withdrawn": f"withdrawn at {TIME}",
+    "none": "no warning",
 }
 KNOWN = {
     "7c0b29bae1": ("workers", "Terran_SCV"),
@@ -85,8 +86,8 @@ def notice_in(sentence):
     return "no warning", event
 
 
-def is_listed(name, notice, summary):
-    (title,) = (title for pattern, title in TITLES.items() if re.fullmatch(pattern, notice))
+def is_listed(name, notice, summary, titles=VERDICTS):
+    (title,) = (titles[verdict] for verdict, pattern in NOTICES.items() if re.fullmatch(pattern, notice))
     return name in re.search(rf"{title}: (.*?)\.( |$)", summary)[1].split(", ")
 
 
@@ -105,7 +106,7 @@ def check_summary(page, result):
     if rush := re.search(f"A rush arrived at {TIME}", summary.get("Rush", "")):
         assert seconds(starts[0]) <= seconds(rush[1]) and "false" not in summary["Rush"]
     for unit, *_, notice in page.rows("threats"):
-        assert notice == "\N{EN DASH}" or is_listed(plural(unit.lower()), notice, summary["New units"])
+        assert notice == "\N{EN DASH}" or is_listed(plural(unit.lower()), notice, summary["New units"], FORECASTS)
     spans = [[*map(seconds, re.findall(TIME, row[0]))] for row in attacks]
     for place, ours, _ in page.rows("battles"):
         if " our " in place and ours != "nothing" and int(ours.partition(":")[0].replace(",", "")) >= 200:

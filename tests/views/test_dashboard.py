@@ -113,7 +113,7 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
         page.click("[data-key='0-all'] summary")
         send(client, recording.header.frames)
         client.end(winner=1)
-        page.wait_for_selector("#result:has-text('won')")
+        page.wait_for_selector("#result:has-text('We lost')")
         assert page.inner_text("#now") == "0:20 frame 480" and picture(page, "#seen-map") == early
         assert page.locator("[data-key='0-all'][open] summary:focus").count() == 1
         assert drawn_charts(page) == {"odds", "attack", "facts", "belief", "scouting", "threats", "army"}
@@ -214,7 +214,7 @@ def test_the_advice_and_the_state_stay_in_sight_and_a_reload_keeps_only_a_moment
     page.evaluate("scrollTo(0, 900)")
     site.server.games.take(Ended("first", 1))
     site.start("second", 480)
-    page.wait_for_selector("#result:has-text('won')")
+    page.wait_for_selector("#result:has-text('We lost')")
     page.evaluate("shown.heldUntil = touched = 0")
     page.wait_for_selector("#onward:has-text('newer game')")
     assert 0 <= page.locator("#result").bounding_box()["y"] < 100 and "frame 720" in page.inner_text("#now")

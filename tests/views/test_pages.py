@@ -145,8 +145,8 @@ def test_the_models_page_shows_each_side_and_marks_thin_cells(show):
         assert panel.locator("section").first.locator("h4 .tag").count() == sum(thin)
 
     assert cells_without_a_heading(page) == []
-    records = re.findall(r"won (\d+)% of (\d+) games?", page.text_content("main"))
-    assert records and all(int(won) >= 50 and int(games) >= 3 for won, games in records)
+    records = re.findall(r"won (?:about )?(\d+) of (\d+) games?", page.text_content("main"))
+    assert records and all(2 * int(won) > int(games) >= 3 for won, games in records)
 
     # The rows' names stay on top of the payoffs that scroll under them.
     name = panel.locator(".heat tr:nth-child(2) th").first

@@ -72,13 +72,13 @@ def _for_attack(kind: Kind, cases: Sequence[PostMortem]) -> str:
 
 
 def _missed_clue(cases: Sequence[PostMortem]) -> str:
-    clues = [(case.foresight.clue, case.struck) for case in cases if case.foresight and case.foresight.clue]
-    missed = [(clue, struck) for clue, struck in clues if clue.started and clue.was_missed(struck)]
+    surprises = [case for case in cases if "unscouted" in case.faults]
+    missed = [(case.foresight.clue, case.struck) for case in surprises if case.foresight and case.foresight.clue]
     if not missed:
         return ""
     building, count = Counter(clue.building for clue, _ in missed).most_common(1)[0]
     by = clock(min(struck for _, struck in missed) - IN_TIME_FRAMES)
-    return f"In {some_of(count, len(cases))}, their {label_of(building)} stood unscouted: look for it before {by}."
+    return f"Their {label_of(building)} went unscouted in {some_of(count, len(cases))}: look for it before {by}."
 
 
 def _for_sortie(cases: Sequence[PostMortem]) -> str:
