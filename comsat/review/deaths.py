@@ -4,8 +4,7 @@ A recording does not name a killer. So a death is shared among the enemies that 
 victim and stood within range of it, by the damage that each deals.
 """
 
-from collections import Counter
-from itertools import groupby
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +33,7 @@ _FIRES_THROUGH = {_BUNKER: ("Marine", 3, 192), _REAVER: ("Scarab", 1 / 60, 256),
 _STALE_PIXELS = 320  # a unit has a new row only once it has moved 192 pixels, or a worker 256
 _FIRING_FRAMES = 24  # FIGHTING is written this often
 _BATCH_FRAMES = 720
+_VALUES: list[int] = VALUE.astype(int).tolist()
 FLIES = by_type(lambda unit: "flyer" in unit.traits and not unit.building, bool)
 # What dies while it morphs is lost as what it was.
 _MORPHED_FROM = {
@@ -52,7 +52,7 @@ class Death(NamedTuple):
 
     @property
     def value(self) -> int:
-        return int(VALUE[self.type])
+        return _VALUES[self.type]
 
 
 def _arms(unit: UnitType) -> list[tuple[float, int]]:
@@ -67,53 +67,63 @@ def _arms(unit: UnitType) -> list[tuple[float, int]]:
 
 # Each is indexed by whether the victim flies, and then by the attacker's type.
 DAMAGE, _RANGE = by_type(_arms, (float, (2, 2))).T
+_ARMED = DAMAGE.any(0)
+_REACH = np.where(DAMAGE > 0, _RANGE + _STALE_PIXELS, -1)
+_FIRES_UNFLAGGED = by_type(lambda unit: unit.id in (_MINE, _BUNKER, _REAVER), bool)
 
 
 def deaths_of(victims: Tracks, enemies: Tracks) -> list[Death]:
     """In order of time. What was never finished does not count, since a row cannot tell its death from a cancel."""
     dead = victims.rows.compress(victims.rows["flags"] & GONE != 0)
     deaths = []
-    for _, group in groupby(dead.tolist(), lambda row: row[0] // _BATCH_FRAMES):
-        batch = list(group)
-        first, last = batch[0][0] - _FIRING_FRAMES, batch[-1][0] + _FIRING_FRAMES
-        near, own = _Suspects(enemies, first, last), victims.during(first, last)[0]
-        for frame, _, _, type_, x, y, *_, flags in batch:
+    for batch in np.split(dead, np.flatnonzero(np.diff(dead["frame"] // _BATCH_FRAMES)) + 1) if len(dead) else ():
+        flying = (FLIES[batch["type"]] | (batch["flags"] & LIFTED != 0)).astype(int)
+        suspects = _suspects(batch, flying, enemies)
+        for (frame, _, _, type_, x, y, *_, flags), flies, attackers in zip(
+            batch.tolist(), flying.tolist(), suspects, strict=True
+        ):
             lost = type_ if flags & COMPLETED else _MORPHED_FROM.get(type_)
-            if lost is not None and VALUE[lost] and lost not in AMMUNITION and not _used_up(own, frame, lost):
-                blame = near.blame(frame, complex(x, y), bool(FLIES[type_] or flags & LIFTED))
-                deaths.append(Death(frame, int(CANONICAL[lost]), complex(x, y), *blame))
+            if lost is not None and VALUE[lost] and lost not in AMMUNITION and not _used_up(victims, frame, lost):
+                deaths.append(Death(frame, int(CANONICAL[lost]), complex(x, y), *_blame(attackers, flies)))
     return deaths
 
 
-def _used_up(own: Array, frame: int, type_: int) -> bool:
-    product = USED_UP_BY[type_]
-    return product >= 0 and bool((abs(own["frame"][own["type"] == product] - frame) <= MERGE_FRAMES).any())
+def _used_up(own: Tracks, frame: int, type_: int) -> bool:
+    if (product := USED_UP_BY[type_]) < 0:
+        return False
+    first, last = np.searchsorted(own.rows["frame"], [frame - MERGE_FRAMES, frame + MERGE_FRAMES + 1])
+    return bool((own.rows["type"][first:last] == product).any())
 
 
-class _Suspects:
-    """The enemy's armed units over a stretch of time."""
+def _suspects(dead: Array, flying: Array, enemies: Tracks) -> list[dict[int, int]]:
+    """For each of some deaths that are close in time, the type of each enemy unit that may have had a part."""
+    frames = dead["frame"][:, None]
+    rows, until = enemies.during(frames.item(0) - _FIRING_FRAMES, frames.item(-1) + _FIRING_FRAMES)
+    flags, wanted = rows["flags"], COMPLETED | SEEN * enemies.sighted
+    # Those in a bunker are left to it, so that the answer is the same from either side's rows.
+    armed = _ARMED[rows["type"]] & (flags & (wanted | LOADED) == wanted)
+    armed &= (rows["type"] != _MINE) | (flags & GONE != 0)
+    rows, until = rows.compress(armed), until[armed]
 
-    def __init__(self, enemies: Tracks, first: int, last: int) -> None:
-        rows, until = enemies.during(first, last)
-        flags, types = rows["flags"], rows["type"]
-        wanted = COMPLETED | SEEN * enemies.sighted
-        # Those in a bunker are left to it, so that the answer is the same from either side's rows.
-        armed = DAMAGE[:, types].any(0) & (flags & (wanted | LOADED) == wanted)
-        armed &= (types != _MINE) | (flags & GONE != 0)
-        self._rows, self._until = rows.compress(armed), until[armed]
-        self._places, types = places_of(self._rows), self._rows["type"]
-        self._reach = np.where(DAMAGE[:, types] > 0, _RANGE[:, types] + _STALE_PIXELS, -1)
-        self._firing = (self._rows["flags"] & FIGHTING != 0) | np.isin(types, (_MINE, _BUNKER, _REAVER))
+    then = (rows["frame"] <= frames + _FIRING_FRAMES) & (until >= frames - _FIRING_FRAMES)
+    death, suspect = then.nonzero()
+    distances = abs(places_of(rows)[suspect] - places_of(dead)[death])
+    near = distances <= _REACH[flying[death], rows["type"][suspect]]
+    death, rows = death[near], rows.take(suspect[near])
+    firing = (rows["flags"] & FIGHTING != 0) | _FIRES_UNFLAGGED[rows["type"]]
+    # A unit that came into sight as it struck may not have the flag yet.
+    chosen = firing | (np.bincount(death, firing, len(dead)) == 0)[death]
 
-    def blame(self, frame: int, place: complex, flying: bool) -> tuple[dict[int, float], dict[int, int]]:
-        rows, types = self._rows, self._rows["type"]
-        able: Array = (rows["frame"] <= frame + _FIRING_FRAMES) & (self._until >= frame - _FIRING_FRAMES)
-        able &= abs(self._places - place) <= self._reach[int(flying)]
-        # A unit that came into sight as it struck may not have the flag yet.
-        chosen = np.flatnonzero(able & self._firing if (able & self._firing).any() else able)
-        attackers = dict(zip(rows["unit"][chosen].tolist(), types[chosen].tolist(), strict=True))
-        damage: Counter[int] = Counter()
-        for type_ in attackers.values():
-            damage[int(CANONICAL[type_])] += DAMAGE[int(flying), type_]
-        shares = {type_: float(dealt / damage.total()) for type_, dealt in damage.items()}
-        return shares, {unit: int(CANONICAL[type_]) for unit, type_ in attackers.items()}
+    found: list[dict[int, int]] = [{} for _ in range(len(dead))]
+    for at, unit, type_ in zip(*(each[chosen].tolist() for each in (death, rows["unit"], rows["type"])), strict=True):
+        found[at][unit] = type_
+    return found
+
+
+def _blame(attackers: dict[int, int], flying: int) -> tuple[dict[int, float], dict[int, int]]:
+    damage: dict[int, float] = defaultdict(float)
+    for type_ in attackers.values():
+        damage[CANONICAL.item(type_)] += DAMAGE.item(flying, type_)
+    total = sum(damage.values())
+    shares = {type_: dealt / total for type_, dealt in damage.items()}
+    return shares, {unit: CANONICAL.item(type_) for unit, type_ in attackers.items()}

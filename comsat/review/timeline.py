@@ -6,13 +6,15 @@ from msgspec.structs import replace
 
 from comsat.agent.agent import advise
 from comsat.agent.reports import Report
-from comsat.features.observer import Observer
+from comsat.features.scouting import Scouting
+from comsat.features.start_times import dated_names
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.fog import fog_rows, setup_of
 from comsat.game.header import Header, KnownRace, Setup
 from comsat.game.live_units import LiveUnits
 from comsat.game.recording import Recording
 from comsat.game.rows import Rows, no_rows, of_player, rows_from_bytes
+from comsat.maps.atlas import atlas_of
 from comsat.models.model import Model
 from comsat.storage import Array
 
@@ -26,6 +28,14 @@ class Moment(NamedTuple):
     enemy: Array
     sight: bytes  # the cells of the player's latest row of vision
     main_seen: int  # the frame since which half of the enemy's main has been seen, or 0
+
+
+class Dates(NamedTuple):
+    """Of one of the enemy's things: between which frames it was started, and when it was first seen. 0 is not known."""
+
+    after: int = 0
+    by: int = 0
+    seen: int = 0
 
 
 class GameTimeline:
@@ -43,10 +53,10 @@ class GameTimeline:
         self.full_reports: list[Report] = []
         self.rows = self._waiting = no_rows(setup.map)
         self.enemy_race: KnownRace = setup.players[1 - setup.player].race
-        self.features: dict[str, float] = {}  # the latest, under fog
+        self.dates: dict[str, Dates] = {}  # what was scouted, by `dated_names`
         self.main_seen: int | None = None
         # Its own, since a bot's reports hold the features only if the bot asks for them.
-        self._observer = Observer(setup)
+        self._scouting = Scouting(setup, atlas_of(setup.map, setup.terrain))
         self._own, self._seen, self._enemy = LiveUnits(), LiveUnits(), LiveUnits()
         self._sight = bytes(self.rows.vision.dtype["cells"].itemsize)
 
@@ -60,13 +70,13 @@ class GameTimeline:
         *stretches, self._waiting = self._joined(self._waiting, rows).split([*due, frame])
         for end, stretch in zip(due, stretches, strict=True):
             self._keep(end, stretch)
-        self.features = self._observer.states().named()
+        self._read_dates()
 
     def finish(self) -> None:
         self.over = True
         if self.moments and self.moments[-1].frame < self.frame:
             self._keep(self.frame, self._waiting)
-            self.features = self._observer.states().named()
+            self._read_dates()
 
     @property
     def view(self) -> int | None:
@@ -87,7 +97,12 @@ class GameTimeline:
         return self.reports[min(max(frame, 0) // REPORT_FRAMES, len(self.reports) - 1)]
 
     def first_seen(self, name: str) -> int | None:
-        return int(self.features.get(f"first_seen.{name}", 0)) or None
+        return self.dates.get(name, Dates()).seen or None
+
+    def _read_dates(self) -> None:
+        if times := self._scouting.start_times:
+            frames = (each.astype(int).tolist() for each in (times.after, times.by, times.first_seen))
+            self.dates = dict(zip(dated_names(times.race), map(Dates, *frames), strict=True))
 
     def _joined(self, earlier: Rows, later: Rows) -> Rows:
         tables = [first.tobytes() + second.tobytes() for first, second in zip(earlier, later, strict=True)]
@@ -95,14 +110,12 @@ class GameTimeline:
 
     def _keep(self, frame: int, rows: Rows) -> None:
         player, enemy = self.setup.player, 1 - self.setup.player
-        own, sightings = of_player(rows.units, player), of_player(rows.sightings, enemy)
         vision = of_player(rows.vision, player)
-        self._own.update(own)
-        self._enemy.update(of_player(rows.units, enemy))
-        self._seen.update(sightings)
-        self._observer.update(frame, rows)
-        scouting = self._observer.scouting
-        self.enemy_race, looked = scouting.race, int(scouting.looked_main_half())
+        self._own.update(rows.units, player)
+        self._enemy.update(rows.units, enemy)
+        self._seen.update(rows.sightings, enemy)
+        self._scouting.update(frame, rows)
+        self.enemy_race, looked = self._scouting.race, int(self._scouting.looked_main_half())
         self.main_seen = self.main_seen or (frame if looked else None)
         if len(vision):
             self._sight = vision["cells"][-1].tobytes()

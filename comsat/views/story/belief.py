@@ -17,7 +17,6 @@ from comsat.views.wording import capital, nth, when
 _MOST_OPENINGS = 6
 _LEAST_PEAK = 0.1
 _CLEAR_MARGIN, _CLEAR_RATIO = 0.1, 1.5
-_DATES = "started_after", "started_by", "first_seen"
 
 
 class Verdict(NamedTuple):
@@ -101,7 +100,7 @@ def sightings_of(timeline: GameTimeline, build: Sequence[Step] | None) -> list[S
             continue
         copy, starts = int(suffix or 1), [step.frame for step in build or [] if step.type == unit.id]
         started = starts[copy - 1] if copy <= len(starts) else 0
-        after, by, seen = (int(timeline.features[f"{block}.{dated}"]) for block in _DATES)
+        after, by, seen = timeline.dates[dated]
         if 0 < (started or by) < OPENING_FRAMES:
             # Everyone begins with a depot, so the first that is built is the second.
             found.append(Sighting(nth(unit.label, copy + (unit.id == DEPOTS[race])), started, after, by, seen))

@@ -7,7 +7,7 @@ import numpy as np
 
 from comsat.game.header import Setup
 from comsat.game.other_types import RESOURCES
-from comsat.game.rows import COMPLETED, LOADED, SEEN
+from comsat.game.rows import COMPLETED, LOADED, SEEN, UNIT_ROW
 from comsat.game.rules import COCOON, EGG, IS_BUILDING, LARVA, LURKER_EGG, UNITS, by_type
 from comsat.review.fights import Fight
 from comsat.review.timeline import GameTimeline
@@ -20,7 +20,7 @@ _OUT_UNFINISHED = by_type(lambda unit: unit.building or unit.id in (EGG, LURKER_
 
 
 def board_of(timeline: GameTimeline, battles: Sequence[Fight]) -> dict[str, Any]:
-    setup = timeline.setup
+    setup, moments = timeline.setup, timeline.moments
     resources = setup.terrain.neutrals[np.isin(setup.terrain.neutrals["type"], RESOURCES)]
     return {
         "width": setup.map.width,
@@ -37,14 +37,14 @@ def board_of(timeline: GameTimeline, battles: Sequence[Fight]) -> dict[str, Any]
             for id_, unit in UNITS.items()
         },
         "moments": [
-            {
-                "frame": moment.frame,
-                "sight": moment.sight,
-                "own": _units(moment.own, setup),
-                "seen": _units(moment.seen, setup, sighted=True),
-                "enemy": _units(moment.enemy, setup),
-            }
-            for moment in timeline.moments
+            {"frame": moment.frame, "sight": moment.sight, "own": own, "seen": seen, "enemy": enemy}
+            for moment, own, seen, enemy in zip(
+                moments,
+                _units([moment.own for moment in moments], setup),
+                _units([moment.seen for moment in moments], setup, sighted=True),
+                _units([moment.enemy for moment in moments], setup),
+                strict=True,
+            )
         ],
     }
 
@@ -62,11 +62,14 @@ def _places(rows: Array, setup: Setup) -> Array:
     return (np.column_stack([rows["x"], rows["y"]]) / size * 256).clip(0, 255).astype(np.uint8)
 
 
-def _units(rows: Array, setup: Setup, sighted: bool = False) -> bytes:
-    """Four bytes for each that is on the map, buildings first: x, y, type and state."""
+def _units(tables: Sequence[Array], setup: Setup, sighted: bool = False) -> list[bytes]:
+    """For each table, four bytes for each unit that is on the map, buildings first: x, y, type and state."""
+    rows = np.frombuffer(b"".join(table.tobytes() for table in tables), UNIT_ROW)
+    table = np.repeat(np.arange(len(tables)), [*map(len, tables)])
     types, flags = rows["type"], rows["flags"]
     out = (flags & COMPLETED != 0) | _OUT_UNFINISHED[types] | sighted
-    rows = rows.compress(out & (flags & LOADED == 0) & (types != LARVA))
-    rows = rows.take(np.argsort(~IS_BUILDING[rows["type"]], kind="stable"))
+    shown = np.flatnonzero(out & (flags & LOADED == 0) & (types != LARVA))
+    rows = rows.take(shown[np.argsort(2 * table[shown] + ~IS_BUILDING[types[shown]], kind="stable")])
     state = (sighted & (rows["flags"] & SEEN == 0)) * _OUT_OF_SIGHT + (rows["flags"] & COMPLETED == 0) * _UNFINISHED
-    return np.column_stack([_places(rows, setup), rows["type"], state]).astype(np.uint8).tobytes()
+    packed = np.column_stack([_places(rows, setup), rows["type"], state]).astype(np.uint8)
+    return [part.tobytes() for part in np.split(packed, np.searchsorted(table[shown], range(1, len(tables))))]

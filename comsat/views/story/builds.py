@@ -8,7 +8,7 @@ from comsat.game.builds import Step
 from comsat.game.clock import FRAME_SECONDS
 from comsat.game.rules import RACES, UNITS, Race
 from comsat.game.summary import GameSummary, PlayerSummary
-from comsat.models.alignment import similarity_matrix
+from comsat.models.alignment import score_matrix, similarity_matrix
 from comsat.models.alignment.path import align
 from comsat.models.model import Model, side_name
 from comsat.models.ontology import GAP
@@ -97,11 +97,30 @@ def _steps(player: PlayerSummary) -> list[tuple[int, str]]:
 def _nearest(model: Model, catalogue: Catalogue, label: Opening, build: list[Step], end: int) -> list[Likeness]:
     """The label first, since a rush is told by where it builds and not by what."""
     race = catalogue.race
-    found = [_likeness(race, opening, build, end) for opening in catalogue.openings if opening.typical]
+    openings: list[tuple[str | None, Opening]] = [(None, each) for each in catalogue.openings if each.typical]
     if not label.typical and (elsewhere := _elsewhere(model, race, label.id)):
-        side, opening = elsewhere
-        found.append(_likeness(race, opening, build, end)._replace(side=side))
-    return sorted(found, key=lambda each: (each.opening.id != label.id, -each.similarity, -each.score))[:_NEAREST]
+        openings.append(elsewhere)
+    if not openings:
+        return []
+    alphabet = alphabet_of(race)
+    played = alphabet.steps(build)
+    query = [alphabet.encode(played)]
+    targets = [alphabet.encode(alphabet.steps(list(_due(opening, end)))) for _, opening in openings]
+    similarities, scores = (
+        measure(query, targets, alphabet.substitution, GAP, threads=1)[0].tolist()
+        for measure in (similarity_matrix, score_matrix)
+    )
+    found = [
+        Likeness(opening, similarity, score, [], side)
+        for (side, opening), similarity, score in zip(openings, similarities, scores, strict=True)
+    ]
+    found.sort(key=lambda each: (each.opening.id != label.id, -each.similarity, -each.score))
+    return [each._replace(pairs=_pairs(race, played, _due(each.opening, end))) for each in found[:_NEAREST]]
+
+
+def _due(opening: Opening, end: int) -> dict[Step, TypicalStep]:
+    """What is not due when the game ends is not missing."""
+    return {Step(step.frame, step.type): step for step in opening.typical if step.early <= end}
 
 
 def _elsewhere(model: Model, race: Race, id_: str) -> tuple[str, Opening] | None:
@@ -115,14 +134,10 @@ def _elsewhere(model: Model, race: Race, id_: str) -> tuple[str, Opening] | None
     return max(played, key=lambda pair: pair[1].games, default=None)
 
 
-def _likeness(race: Race, opening: Opening, build: list[Step], end: int) -> Likeness:
+def _pairs(race: Race, played: list[Step], due: dict[Step, TypicalStep]) -> list[Pair]:
     alphabet = alphabet_of(race)
-    # What is not due when the game ends is not missing.
-    due = {Step(step.frame, step.type): step for step in opening.typical if step.early <= end}
-    played, usual = alphabet.steps(build), alphabet.steps(list(due))
-    query, target = alphabet.encode(played), alphabet.encode(usual)
-    pairs = []
-    score, columns = align(query, target, alphabet.substitution, GAP)
+    usual, pairs = alphabet.steps(list(due)), []
+    _, columns = align(alphabet.encode(played), alphabet.encode(usual), alphabet.substitution, GAP)
     for i, j in columns:
         step, typical = None if i is None else played[i], None if j is None else due[usual[j]]
         if step and typical and step.type == typical.type:
@@ -132,8 +147,7 @@ def _likeness(race: Race, opening: Opening, build: list[Step], end: int) -> Like
             pairs.append(Pair(UNITS[step.type].label, step.frame, None, "extra"))
         if typical:
             pairs.append(Pair(UNITS[typical.type].label, None, typical, "missing"))
-    similarity = similarity_matrix([query], [target], alphabet.substitution, GAP, threads=1).item()
-    return Likeness(opening, similarity, score, _with_swaps_named(_with_gaps_in_order(pairs)))
+    return _with_swaps_named(_with_gaps_in_order(pairs))
 
 
 def _with_gaps_in_order(pairs: list[Pair]) -> list[Pair]:
