@@ -35,7 +35,7 @@ add_library(comsat_core STATIC
     src/adviser.cpp src/bwapi/overlay.cpp src/json/json.cpp src/json/reports.cpp
     src/rows/fog_view.cpp src/rows/latency_filter.cpp src/rows/research_log.cpp src/rows/unit_keys.cpp
     src/rows/unit_table.cpp src/server/journal.cpp src/server/messages.cpp src/server/outbox.cpp
-    src/rows/plain_name.cpp src/runtime/agent.cpp)
+    src/rows/plain_name.cpp src/runtime/agent.cpp src/saving/local_game.cpp)
 target_include_directories(comsat_core PUBLIC include src)
 target_compile_features(comsat_core PUBLIC cxx_std_17)
 target_link_libraries(comsat_core PRIVATE ${comsat_system_libraries})

@@ -12,7 +12,7 @@ from pathlib import Path
 BRIDGE = Path(__file__).resolve().parent
 NOTICE = "// Comsat in one file, written by bridge/amalgamate.py. Do not edit. docs/runtime.md is the guide.\n"
 # What includes windows.h or BWAPI.h comes last, so that their macros touch nothing else.
-SOURCES = "json/*.cpp rows/[!p]*.cpp adviser.cpp runtime/*.cpp bwapi/*.cpp rows/p*.cpp"
+SOURCES = "json/*.cpp rows/[!p]*.cpp adviser.cpp runtime/*.cpp saving/*.cpp bwapi/*.cpp rows/p*.cpp"
 _OWN_INCLUDE = re.compile(r'#include "(.+)"')
 _FOR_THE_SERVER = re.compile(r"#ifndef COMSAT_EMBEDDED\n.*?#endif\n", re.DOTALL)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from comsat.game import clock, other_types, row_rules, rows, rules
+from comsat.game import clock, other_types, outcome, row_rules, rows, rules
 from comsat.game.header import NEUTRAL_ROW
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -82,7 +82,7 @@ def header() -> str:
         f"// {NOTICE}\n// clang-format off\n#pragma once\n\n#include <cstdint>\n\nnamespace comsat::detail {{",
         constants("unsigned", FLAGS),
         f"enum class ResearchState : std::uint8_t {{ {states} }};",
-        constants("int", NUMBERS),
+        constants("int", NUMBERS | named(outcome, "BEATEN_PERCENT")),
         "namespace types {",
         constants("int", TYPES),
         *(membership(name, ids) for (_, name), ids in TYPE_SETS.items()),

@@ -151,18 +151,25 @@ class Archive:
 
     def array(self, name: str, most_bytes: int = MAX_ARCHIVE_BYTES) -> Array:
         """One that is larger than `most_bytes` is refused before it is unpacked."""
+        unpacked = self.member(name, most_bytes, ".npy")
+        try:
+            return np.lib.format.read_array(unpacked, allow_pickle=False)
+        except (*_DAMAGE, *_BAD_ARRAY) as error:
+            raise ComsatError(f"{name} is damaged: {error}") from error
+
+    def member(self, name: str, most_bytes: int, suffix: str = "") -> io.BytesIO:
         unpacked = io.BytesIO()
         try:
-            if (size := self._zip.getinfo(f"{name}.npy").file_size) > most_bytes + _NPY_HEADER_BYTES:
+            if (size := self._zip.getinfo(name + suffix).file_size) > most_bytes + _NPY_HEADER_BYTES:
                 raise ComsatError(f"{name} has {size:,} bytes, which is over its limit of {most_bytes:,}")
-            with self._zip.open(f"{name}.npy") as member:
+            with self._zip.open(name + suffix) as member:
                 shutil.copyfileobj(member, unpacked, _READ_BYTES)
-            unpacked.seek(0)
-            return np.lib.format.read_array(unpacked, allow_pickle=False)
         except KeyError as error:
             raise ComsatError(f"the {self._kind} lacks {name}") from error
         except (*_DAMAGE, *_BAD_ARRAY) as error:
             raise ComsatError(f"{name} is damaged: {error}") from error
+        unpacked.seek(0)
+        return unpacked
 
 
 def check_stamp(header: bytes, kind: str, newest_version: int) -> None:

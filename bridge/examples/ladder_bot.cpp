@@ -33,6 +33,7 @@ private:
 #else
         chosen.model = "bwapi-data/AI/comsat.model";
 #endif
+        chosen.save_games = 20;  // for `comsat review`, once the ladder hands them back
         chosen.repertoire = {{"standard"}, {"rush"}};
         return chosen;
     }

@@ -59,7 +59,8 @@ typedef struct comsat_game comsat_game;
  *
  * `options` is a JSON object, or null. Its keys are those of comsat::Options, and each may be left out:
  *     {"model": "bwapi-data/AI/comsat.model", "read_dir": "bwapi-data/read", "write_dir": "bwapi-data/write",
- *      "remember": true, "features": false, "samples": 0, "facts": "", "repertoire": [{"name": "FD", "opening": ""}]}
+ *      "remember": true, "save_games": 0, "features": false, "samples": 0, "facts": "",
+ *      "repertoire": [{"name": "FD", "opening": ""}]}
  * With a "model" the game gives reports. With none it gives messages, for the caller to send to `comsat serve`.
  */
 COMSAT_API comsat_game* comsat_start(const comsat_setup* setup, const char* options);
@@ -128,13 +129,16 @@ typedef struct comsat_rows {
     int32_t frame; /* these are all the rows since the last call, up to this frame, and at most 240 frames later */
 } comsat_rows;
 
-/* Returns as comsat_observe does. */
+/* Returns, and passes over a frame that is not later, as comsat_observe does. */
 COMSAT_API int32_t comsat_take_rows(comsat_game* game, const comsat_rows* rows);
 
 /* Says which build the bot plays, from the next frame on. Returns 1, or 0 if the repertoire has no such build. */
 COMSAT_API int32_t comsat_set_build(comsat_game* game, const char* name);
 
-/* Writes the opponent's history, or makes the last messages due. `winner` is 0, 1, or -1 for none. */
+enum { COMSAT_NO_WINNER = -1, COMSAT_LEFT = -2 };
+
+/* Writes the opponent's history and the saved game, or makes the last messages due. With a model, call it even if the
+ * advice has stopped. `winner` is 0, 1 or one of the above. A bot that LEFT has lost if it was clearly behind. */
 COMSAT_API void comsat_end(comsat_game* game, int32_t winner);
 
 COMSAT_API void comsat_free(comsat_game* game);

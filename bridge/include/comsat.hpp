@@ -36,6 +36,7 @@ struct Options {
     std::string_view model_bytes{};  ///< or its content, such as exportedModel(), which must outlive the Bridge
     std::string read_dir = "bwapi-data/read";    ///< where histories are read from then
     std::string write_dir = "bwapi-data/write";  ///< and also where they are written
+    int save_games = 0;  ///< how many games to keep there as recordings, losses first, in 32 MB at most
 };
 
 /// Defined by the source file that `comsat export --out comsat_model.cpp` writes.
@@ -191,7 +192,7 @@ public:
     void onFrame() noexcept;
     void onUnitDestroy(const BWAPI::UnitInterface* unit) noexcept;
     /// Gives a connected agent up to `limit` to take the rest of the game, then closes the socket and its threads.
-    /// A draw has no winner, and nor has a game that the bot leaves without resign().
+    /// A draw has no winner. A game that the bot leaves is a loss if its chance of winning was under 25%.
     void onEnd(bool is_winner, std::chrono::milliseconds limit = std::chrono::milliseconds(500)) noexcept;
 
     /// The latest report of this game, if there is one yet. The next onStart, onFrame, wait or onEnd may change it.
@@ -209,7 +210,7 @@ public:
     /// Says which build the bot plays, from the next frame on. False if there is no game, or no such build in the
     /// repertoire.
     bool setBuild(const std::string& name) noexcept;
-    /// Says that the bot gives this game up, so that it counts as a loss when the bot leaves.
+    /// Says that the bot gives this game up, so that leaving counts as a loss however the game stands.
     void resign() noexcept;
     /// Draws the advice, or the problem, for one frame, at that point of the screen.
     void draw(int x = 10, int y = 10) const noexcept;

@@ -3,42 +3,14 @@
 #include <zip.h>
 
 #include <algorithm>
-#include <map>
 #include <memory>
 #include <stdexcept>
 
 #include "json/setup.hpp"
-#include "rows/packing.hpp"
+#include "rows/npy.hpp"
 
 namespace comsat::detail {
 namespace {
-
-using Members = std::map<std::string, Bytes>;
-
-/// NumPy's .npy, version 1.0: a magic string, a padded Python literal, and the values.
-template <class Stored>
-Bytes npy(const std::vector<int>& shape, const Bytes& values) {
-    std::string literal = std::string("{'descr': '<") + (std::is_signed_v<Stored> ? "i" : "u") +
-                          std::to_string(sizeof(Stored)) + "', 'fortran_order': False, 'shape': (";
-    for (const int size : shape) literal += std::to_string(size) + ",";
-    literal += ")}";
-    Bytes bytes{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
-    while ((bytes.size() + sizeof(std::uint16_t) + literal.size() + 1) % 64 != 0) literal += ' ';
-    literal += '\n';
-    appendLittleEndian<std::uint16_t>(bytes, literal.size());
-    bytes.insert(bytes.end(), literal.begin(), literal.end());
-    bytes.insert(bytes.end(), values.begin(), values.end());
-    return bytes;
-}
-
-template <class Row>
-void addTable(Members& members, const std::string& table, const std::vector<Row>& rows) {
-    Row::columns([&](const char* column, auto field, auto stored) {
-        Bytes values;
-        for (const Row& row : rows) appendLittleEndian<decltype(stored)>(values, row.*field);
-        members[table + "." + column] = npy<decltype(stored)>({static_cast<int>(rows.size())}, values);
-    });
-}
 
 template <class Row>
 const std::vector<Row>& sortBy(std::vector<Row>& rows, int Row::*field) {
@@ -107,18 +79,13 @@ void writeZip(const Members& members, const std::string& utf8_path) {
 }  // namespace
 
 void writeRecording(Recording recording, const std::filesystem::path& path) {
-    const GameMap& map = recording.map;
-    const Bytes json = header(recording);
-    Members members{{"header", npy<std::uint8_t>({static_cast<int>(json.size())}, json)},
-                    {"vision", vision(recording)},
-                    {"walkable", npy<std::uint8_t>({map.height * 4, packedWidth(map.width * 4)}, map.walkable)},
-                    {"buildable", npy<std::uint8_t>({map.height, packedWidth(map.width)}, map.buildable)},
-                    {"ground_height", npy<std::uint8_t>({map.height, map.width}, map.ground_height)}};
+    Members members = terrainMembers(recording.map);
+    members["header"] = npyOfText(header(recording));
+    members["vision"] = vision(recording);
     addTable(members, "units", sortBy(recording.rows.units, &UnitRow::unit));
     addTable(members, "sightings", sortBy(recording.rows.sightings, &UnitRow::unit));
     addTable(members, "economy", sortBy(recording.rows.economy, &EconomyRow::player));
     addTable(members, "research", sortBy(recording.rows.research, &ResearchRow::frame));
-    addTable(members, "neutrals", map.neutrals);
     const auto utf8_path = path.u8string();
     writeZip(members, {utf8_path.begin(), utf8_path.end()});
 }

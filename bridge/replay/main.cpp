@@ -1,4 +1,5 @@
 // Plays a recording through the in-process runtime, and prints what `comsat replay --json` does.
+#include <charconv>
 #include <iostream>
 
 #include "adviser.hpp"
@@ -17,30 +18,42 @@ using namespace comsat::detail;
 
 constexpr const char* kUsage =
     "Usage: comsat-embedded-replay MODEL RECORDING [--player 0|1] [--hide-race] [--features]\n"
-    "MODEL is a file that `comsat export` wrote. It prints each report as one line of JSON.\n";
+    "                              [--write-dir DIR --save-games N]\n"
+    "MODEL is a file that `comsat export` wrote. It prints each report as one line of JSON.\n"
+    "With --save-games it keeps N games in DIR, as a bot does, minding those in the folder `read` beside DIR.\n";
 
 struct Arguments {
     std::vector<std::string> files;
     std::optional<int> player;
     bool hide_race = false;
     bool features = false;
+    std::string write_dir;
+    int save_games = 0;
 };
 
 std::optional<Arguments> parse(const std::vector<std::string>& words) {
     Arguments given;
     for (std::size_t at = 0; at < words.size(); ++at) {
-        const std::string word =
-            words[at] == "--player" && at + 1 < words.size() ? "--player=" + words[++at] : words[at];
+        std::string word = words[at];
+        const bool takes_value = word == "--player" || word == "--write-dir" || word == "--save-games";
+        if (takes_value && at + 1 < words.size()) word.append("=").append(words[++at]);
+        const std::string value = word.substr(word.find('=') + 1);
         if (word == "--player=0" || word == "--player=1") {
             given.player = word.back() - '0';
         } else if (word == "--hide-race" || word == "--features") {
             (word == "--features" ? given.features : given.hide_race) = true;
+        } else if (word.rfind("--write-dir=", 0) == 0) {
+            given.write_dir = value;
+        } else if (word.rfind("--save-games=", 0) == 0) {
+            const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), given.save_games);
+            if (error != std::errc() || *end != '\0' || given.save_games < 0) return std::nullopt;
         } else if (word.rfind('-', 0) != 0) {
             given.files.push_back(word);
         } else if (word != "--json") {
             return std::nullopt;
         }
     }
+    if (given.save_games > 0 && given.write_dir.empty()) return std::nullopt;
     return given.files.size() == 2 ? std::optional<Arguments>(given) : std::nullopt;
 }
 
@@ -58,6 +71,9 @@ void play(const Arguments& given) {
     options.model = given.files[0];
     options.features = given.features;
     options.remember = false;  // a replayed game is no meeting with that opponent
+    options.write_dir = given.write_dir;
+    options.read_dir = given.write_dir + "/../read";
+    options.save_games = given.save_games;
     std::optional<Advice> advice;
     std::optional<Response> response;
     std::string problem;
@@ -70,6 +86,8 @@ void play(const Arguments& given) {
         toJson(*advice).forEachMember([&](const std::string& key, const Json& value) { line.add(key, value); });
         std::cout << line.dump() << '\n';
     }
+    if (playback.ended) agent->end(playback.winner, {});
+    if (!problem.empty()) throw std::runtime_error(problem);
 }
 
 template <class Letter>

@@ -8,6 +8,7 @@
 
 #include "json/json.hpp"
 #include "rows/checks.hpp"
+#include "rows/known_rows.hpp"
 
 namespace comsat::detail {
 namespace {
@@ -30,9 +31,9 @@ bool unpackLzma(const std::string& packed, std::string& unpacked) {
 }
 
 /// libzip is mostly built without LZMA, which Python may have used.
-std::string readMember(zip_t* zip, const std::string& name) {
+std::string readMember(zip_t* zip, const std::string& name, const char* suffix = ".npy") {
     constexpr int kLzmaMethod = 14;
-    const std::string member = name + ".npy";
+    const std::string member = name + suffix;
     zip_stat_t stat;
     if (zip_stat(zip, member.c_str(), 0, &stat) != 0) throw std::invalid_argument("the recording lacks " + name);
     require(stat.size <= kMostMemberBytes && stat.comp_size <= kMostMemberBytes, "an array is too large");
@@ -128,10 +129,10 @@ Setup readSetup(zip_t* zip, const Json& header, int player, bool hide_race) {
     return setup;
 }
 
-/// Gives each row that passes `is_known` to its stretch.
-template <class Row, class IsKnown>
-void deal(std::vector<Row> rows, std::vector<Row> Rows::*table, IsKnown is_known, Playback& playback) {
-    rows.erase(std::remove_if(rows.begin(), rows.end(), [&](const Row& row) { return !is_known(row); }), rows.end());
+/// Gives each row of that table to its stretch.
+template <class Row>
+void deal(Rows& all, std::vector<Row> Rows::*table, Playback& playback) {
+    std::vector<Row> rows = std::move(all.*table);
     std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.frame < b.frame; });
     for (const Row& row : rows) {
         require(within(row.frame, 0, playback.stretches.back().first), "a row lies outside the game's frames");
@@ -153,6 +154,70 @@ std::vector<VisionRow> readVision(zip_t* zip, const Setup& setup, int frames) {
     return rows;
 }
 
+Rows readColumns(zip_t* zip, const Setup& setup, int frames) {
+    return {readTable<UnitRow>(zip, "units"), readTable<UnitRow>(zip, "sightings"),
+            readTable<EconomyRow>(zip, "economy"), readTable<ResearchRow>(zip, "research"),
+            readVision(zip, setup, frames)};
+}
+
+std::string_view takeBytes(std::string_view& rest, std::size_t count) {
+    require(count <= rest.size(), "its rows are cut short");
+    return std::exchange(rest, rest.substr(count)).substr(0, count);
+}
+
+template <class Stored>
+Stored takeLittleEndian(std::string_view& rest) {
+    const std::string_view bytes = takeBytes(rest, sizeof(Stored));
+    std::uint32_t bits = 0;
+    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) bits = bits << 8 | static_cast<unsigned char>(*byte);
+    return static_cast<Stored>(bits);
+}
+
+template <class Row>
+void readRecords(std::string_view records, std::vector<Row>& rows) {
+    while (!records.empty()) {
+        Row& row = rows.emplace_back();
+        Row::columns([&](const char* /*name*/, auto field, auto stored) {
+            row.*field =
+                static_cast<std::remove_reference_t<decltype(row.*field)>>(takeLittleEndian<decltype(stored)>(records));
+        });
+    }
+}
+
+/// Those of a game that the runtime saved.
+Rows readStream(zip_t* zip, const Setup& setup) {
+    const std::string stream = readMember(zip, "rows", "");
+    Rows rows;
+    for (std::string_view rest = stream; !rest.empty();) {
+        std::string_view sizes = takeBytes(rest, 6 * sizeof(std::uint32_t));
+        const auto next_table = [&] { return takeBytes(rest, takeLittleEndian<std::uint32_t>(sizes)); };
+        readRecords(next_table(), rows.units);
+        readRecords(next_table(), rows.sightings);
+        readRecords(next_table(), rows.economy);
+        readRecords(next_table(), rows.research);
+        for (std::string_view records = next_table(); !records.empty();) {
+            const int frame = takeLittleEndian<std::int32_t>(records);
+            const int player = takeLittleEndian<std::uint8_t>(records);
+            const std::string_view cells = takeBytes(records, static_cast<std::size_t>(visionBytes(setup.map)));
+            rows.vision.push_back({frame, player, {cells.begin(), cells.end()}});
+        }
+        rest.remove_prefix(std::min<std::size_t>(rest.size(), takeLittleEndian<std::uint32_t>(sizes)));
+    }
+    return rows;
+}
+
+std::optional<int> winnerOf(const Json& header) {
+    if (!header["winner"].isNull()) return header["winner"].integer();
+    for (const char* fate : {"defeated", "left"}) {
+        const auto frame_of = [&](int player) {
+            const Json& frame = header["players"][player][fate];
+            return frame.isNull() ? kMaxFrames + 1 : frame.integer();
+        };
+        if (frame_of(0) != frame_of(1)) return frame_of(0) < frame_of(1) ? 1 : 0;
+    }
+    return header["saver"].isNull() ? std::nullopt : std::optional<int>(header["saver"].integer() == 0 ? 1 : 0);
+}
+
 }  // namespace
 
 Playback readPlayback(const std::string& utf8_path, std::optional<int> player, bool hide_race) {
@@ -164,26 +229,26 @@ Playback readPlayback(const std::string& utf8_path, std::optional<int> player, b
     zip_t* zip = archive.get();
     const Json header = Json::parse(Column(zip, "header").text());
     require(header["format"].text() == "comsat-recording", "not a Comsat recording");
-    require(header["version"].integer() == 1, "a recording of a newer version");
+    const int version = header["version"].integer();
+    require(within(version, 1, 2), "a recording of a newer version");
     const int seat = player.value_or(header["view"].isNull() ? 0 : header["view"].integer());
     require(header["view"].isNull() || header["view"].integer() == seat,
             "it holds only what the other player could know");
     const int frames = header["frames"].integer();
     require(within(frames, 0, kMaxFrames), "the game is too long");
 
-    Playback playback{readSetup(zip, header, seat, hide_race), {}};
+    Playback playback{readSetup(zip, header, seat, hide_race), {}, winnerOf(header)};
+    playback.ended = !header.has("ended") || header["ended"].boolean();
+    require(within(playback.winner.value_or(0), 0, 1), "the winner is neither player");
     for (int frame = 0; frame < frames + kReportFrames; frame += kReportFrames)
         playback.stretches.emplace_back(std::min(frame, frames), Rows{});
-    const auto is_ours = [&](const auto& row) { return row.player == seat; };
-    deal(readTable<UnitRow>(zip, "units"), &Rows::units, is_ours, playback);
-    deal(
-        readTable<UnitRow>(zip, "sightings"), &Rows::sightings, [&](const UnitRow& row) { return !is_ours(row); },
-        playback);
-    deal(readTable<EconomyRow>(zip, "economy"), &Rows::economy, is_ours, playback);
-    deal(
-        readTable<ResearchRow>(zip, "research"), &Rows::research,
-        [&](const ResearchRow& row) { return is_ours(row) != (row.state == ResearchState::Revealed); }, playback);
-    deal(readVision(zip, playback.setup, frames), &Rows::vision, is_ours, playback);
+    Rows rows =
+        knownTo(seat, version == 1 ? readColumns(zip, playback.setup, frames) : readStream(zip, playback.setup));
+    deal(rows, &Rows::units, playback);
+    deal(rows, &Rows::sightings, playback);
+    deal(rows, &Rows::economy, playback);
+    deal(rows, &Rows::research, playback);
+    deal(rows, &Rows::vision, playback);
     return playback;
 }
 

@@ -25,6 +25,8 @@ public:
     /// See Bridge for these.
     virtual bool setBuild(const std::string& name) = 0;
     virtual bool wait(std::chrono::milliseconds /*limit*/) { return true; }
+    /// Says, before an `end` with no winner, that the bot left. That is a loss if it is clearly behind.
+    virtual void leave() {}
     virtual void end(std::optional<int> winner, std::chrono::milliseconds limit) = 0;
 };
 
@@ -35,5 +37,7 @@ inline bool hasModel(const Options& options) { return !options.model.empty() || 
 
 /// The agent that runs in this process, on the model of `options`.
 std::unique_ptr<Adviser> makeAgent(const Setup& setup, const Options& options, Inbox inbox);
+/// Its core, which advises and remembers the game under `id`, but neither saves it nor judges a leaver.
+std::unique_ptr<Adviser> makeBareAgent(const Setup& setup, const Options& options, Inbox inbox, const std::string& id);
 
 }  // namespace comsat::detail

@@ -69,7 +69,7 @@ int give(comsat_game* game, int frame, const Rows& rows, const std::string& faul
                     frame};
     if (fault == "type") units.at(0).type = 256;
     if (fault == "late") units.at(0).frame = frame + 1;
-    if (fault == "count") all.unit_count = -1;
+    if (fault == "count" || (fault == "count later" && frame > 480)) all.unit_count = -1;
     return comsat_take_rows(game, &all);
 }
 
@@ -82,6 +82,7 @@ int main(int argc, char** argv) {
     for (const auto& [frame, rows] : playback.stretches) {
         const int status = give(game, frame, rows, fault);
         if (status < 0) break;
+        if (fault == "repeat" && give(game, frame, rows, fault) != 0) break;
         if (status == 1) std::cout << comsat_report(game) << '\n';
     }
     comsat_end(game, 0);

@@ -5,6 +5,7 @@
 #include "adviser.hpp"
 #include "json/reports.hpp"
 #include "playback.hpp"
+#include "saving/saved_games.hpp"
 
 namespace {
 
@@ -19,11 +20,31 @@ double microseconds(Step step) {
     return 1e6 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
 }
 
+/// What the runtime does with a game's file, without the time that a model takes. Each row gets `copies` more.
+void saveOnly(const Playback& playback, const Options& options, std::optional<int> winner, const Json& command) {
+    const std::string id = newGameId();
+    std::optional<runtime::LiveRecording> recording;
+    recording.emplace(runtime::SavedGames(options).makeRoom(), playback.setup, id);
+    for (const auto& [frame, rows] : playback.stretches) {
+        if (frame > command["until"].integer()) break;
+        Rows thick = rows;
+        for (const UnitRow& row : rows.units)
+            thick.units.insert(thick.units.end(), static_cast<std::size_t>(command["copies"].integer()), row);
+        runtime::sortBy(thick.units, [](const UnitRow& row) { return row.frame; });
+        recording->append(frame, thick);
+    }
+    if (!command["abandoned"].isNull()) return;
+    recording->end(winner);
+    recording.reset();
+    runtime::SavedGames(options).settle(id);
+}
+
 Json play(const Playback& playback, const Json& command) {
     Options options;
     options.model = command["model"].text();
     options.features = command["features"].boolean();
     options.facts = command["facts"].text();
+    options.save_games = command["save_games"].isNull() ? 0 : command["save_games"].integer();
     options.remember = !command["folder"].isNull();
     for (const Json& build : command["repertoire"].items()) options.repertoire.push_back(buildFrom(build));
     Setup setup = playback.setup;
@@ -38,6 +59,11 @@ Json play(const Playback& playback, const Json& command) {
     Json answer = Json::object();
     Json reports = Json::list();
     Json times = Json::list();
+    const auto winner = command["winner"].isNull() ? std::nullopt : std::optional<int>(command["winner"].integer());
+    if (!command["copies"].isNull()) {
+        saveOnly(playback, options, winner, command);
+        return answer;
+    }
     try {
         std::unique_ptr<Adviser> agent;
         answer.add("start_time", microseconds([&] {
@@ -52,8 +78,7 @@ Json play(const Playback& playback, const Json& command) {
             times.add(time);
             if (command["reports"].boolean()) reports.add(toJson(*advice));
         }
-        const auto winner = command["winner"].isNull() ? std::nullopt : std::optional<int>(command["winner"].integer());
-        answer.add("end_time", microseconds([&] { agent->end(winner, {}); }));
+        if (command["abandoned"].isNull()) answer.add("end_time", microseconds([&] { agent->end(winner, {}); }));
     } catch (const std::exception& error) {
         problem = error.what();
     }

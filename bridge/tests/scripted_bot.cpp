@@ -23,6 +23,7 @@ comsat::Options readOptions(const Json& given) {
     take("samples", options.samples, &Json::integer);
     take("remember", options.remember, &Json::boolean);
     take("facts", options.facts, &Json::text);
+    take("save_games", options.save_games, &Json::integer);
     take("model", options.model, &Json::text);
     take("read_dir", options.read_dir, &Json::text);
     take("write_dir", options.write_dir, &Json::text);

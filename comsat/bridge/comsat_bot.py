@@ -290,10 +290,10 @@ class _Link:
         self.journal.append((fields, [b"".join(parts[table] for parts in self.open) for table in range(5)]))
         self.open, self.due, self.build = [], frame, None
 
-    def end(self, winner, seconds):
+    def end(self, winner, left, seconds):
         if self.open or self.build is not None:
             self.seal(max(self.frame, self.due + 1))
-        self.journal.append(({"type": "end", "winner": winner}, []))
+        self.journal.append(({"type": "end", "winner": winner, "left": left}, []))
         return self.wait(seconds, ending=True)
 
     def answered(self):
@@ -389,7 +389,7 @@ class _Adapter:
 
     def __init__(self, game):
         self.game, self.me, self.enemy, self.listed = game, game.self(), game.enemy(), {}
-        self.has_buildings, self.won = True, None
+        self.has_buildings, self.won, self.enemy_out = True, None, False
         if game.isReplay() or not self.enemy or len(game.enemies()) > 1 or len(game.allies()):
             raise ValueError("Comsat advises only a player of a one-on-one game")
         self.binding = sys.modules.get("pybrood") or sys.modules["cybw"]
@@ -455,10 +455,11 @@ class _Adapter:
         return {key: levels[key] for key in users if users[key] & in_sight}
 
     def read_result(self):
-        """A draw has no winner, and nor has a game that the bot leaves, though BWAPI may call a leaver defeated."""
+        """A game that the bot leaves is for the agent to judge, though BWAPI may call a leaver defeated."""
         me, enemy = self.me, self.enemy
         lost = enemy.isVictorious() or (me.isDefeated() and not self.has_buildings and not enemy.isDefeated())
         self.won = True if me.isVictorious() else False if lost else None
+        self.enemy_out = enemy.leftGame() or enemy.isDefeated()
 
     @staticmethod
     def _read_unit(unit, kind):
@@ -560,7 +561,7 @@ class Bridge:
         return known
 
     def resign(self):
-        """Say that the bot gives this game up, so that it counts as a loss when the bot leaves."""
+        """Say that the bot gives this game up, so that leaving counts as a loss however the game stands."""
         self._resigned = True
 
     @_guarded
@@ -571,7 +572,8 @@ class Bridge:
                 self._adapter.read_result()
             won = self._adapter.won
         won = False if self._resigned and not won else won
-        if self._link and not self._link.end(None if won is None else self._view.player ^ (not won), seconds):
+        left = won is None and bool(self._adapter) and not self._adapter.enemy_out
+        if self._link and not self._link.end(None if won is None else self._view.player ^ (not won), left, seconds):
             self.problem = self.problem or "the agent did not confirm the game's end in time"
         self._drop(_CONNECT_SECONDS)
 

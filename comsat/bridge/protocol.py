@@ -49,6 +49,7 @@ class RowsHeader(Message, tag="rows"):
 class End(Message, tag="end"):
     game: GameId
     winner: Side | None = None
+    left: bool = False  # the advised player did, and no winner was named
 
 
 class Started(Message, tag="started"):

@@ -103,8 +103,8 @@ def _note_path(histories: Histories, opponent: str, game: str) -> Path:
     return histories.write_dir / f".comsat-{hashlib.sha256(f'{game} {opponent}'.encode()).hexdigest()[:16]}.running"
 
 
-def _worth(recording: Recording) -> tuple[int, bool]:
-    return recording.header.frames, recording.header.winner is not None
+def _worth(recording: Recording) -> tuple[int, bool, bool]:
+    return recording.header.frames, recording.header.winner is not None, recording.header.ended
 
 
 def _same_game(one: Recording, other: Recording) -> bool:

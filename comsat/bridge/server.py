@@ -99,7 +99,7 @@ class Server:
             if (game := self._games.get(request.game)) is None:
                 return Error(request.game, "unknown_game", "no such game is running: send start first")
             if isinstance(request, End):
-                self._finish(game, request.winner)
+                self._finish(game, game.end(request))
                 if self._histories and game.opponent:
                     forget_start(self._histories, game.opponent, game.id)
                 return Ended(game.id)

@@ -12,6 +12,7 @@ from comsat.game.clock import MAX_FRAMES
 from comsat.storage import Array
 
 RECORDING_VERSION = 1
+STREAM_VERSION = 2  # as the runtime writes a game while it is played. It is converted as it loads
 
 Frame = Annotated[int, Meta(ge=0, le=MAX_FRAMES)]
 Name = Annotated[str, Meta(max_length=256)]

@@ -7,6 +7,7 @@ from comsat.game.recording import Recording
 from comsat.game.rules import VALUE
 
 CLEAR_LEAD = 1.5
+BEATEN_PERCENT = 25  # a bot that leaves with less chance of winning than this has lost
 
 Basis = Literal["engine", "defeated", "left", "saver", "worth"]
 

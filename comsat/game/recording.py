@@ -10,8 +10,9 @@ import numpy as np
 
 from comsat.errors import ComsatError, FilePath, naming
 from comsat.game.clock import MAX_FRAMES
-from comsat.game.header import NEUTRAL_ROW, RECORDING_VERSION, Header, Terrain, terrain_shapes
+from comsat.game.header import NEUTRAL_ROW, STREAM_VERSION, Header, Terrain, terrain_shapes
 from comsat.game.rows import SAMPLE_FRAMES, Rows, row_types, sorted_by
+from comsat.game.stream import read_stream
 from comsat.storage import Archive, Array, decode_json, write_archive
 
 SAMPLE_GAME = Path(__file__).parent.parent / "data" / "sample.npz"
@@ -42,23 +43,19 @@ def read_recording(path: FilePath) -> Recording:
 
 
 def parse_recording(file: IO[bytes]) -> Recording:
-    archive = Archive(file, "recording", RECORDING_VERSION)
+    archive = Archive(file, "recording", STREAM_VERSION)
     header: Header = decode_json(archive.header, Header, "its header is wrong")
-    *layouts, vision_layout = row_types(header.map.width, header.map.height)
-    units, sightings, economy, research = (
-        sorted_by(_read_table(archive, name, layout), "frame")
-        for name, layout in zip(_STORED_ORDER, layouts, strict=True)
-    )
+    if header.version == STREAM_VERSION:
+        header, rows = read_stream(header, archive.member("rows", MAX_TABLE_BYTES))
+        rows.check(-1, header.frames)
+        rows = rows._replace(vision=_vision_rows(_vision_grid(header, rows.vision), header, rows.vision.dtype))
+    else:
+        rows = _read_columns(archive, header)
     grids = {
         name: archive.array(name, math.prod(shape) * _WIDEST_INTEGER)
         for name, shape in terrain_shapes(header.map).items()
     }
-    vision = archive.array("vision", math.prod(_vision_shape(MAX_FRAMES, vision_layout)))
-    recording = Recording(
-        header,
-        Terrain(**grids, neutrals=_read_table(archive, "neutrals", NEUTRAL_ROW)),
-        Rows(units, sightings, economy, research, _vision_rows(vision, header, vision_layout)),
-    )
+    recording = Recording(header, Terrain(**grids, neutrals=_read_table(archive, "neutrals", NEUTRAL_ROW)), rows)
     recording.check()
     return recording
 
@@ -67,14 +64,23 @@ def write_recording(recording: Recording, path: FilePath) -> None:
     """Check a recording and write it atomically."""
     with naming(path):
         recording.check()
-    header, vision = recording.header, recording.rows.vision
+    header = recording.header
     tables = {name: sorted_by(getattr(recording.rows, name), key) for name, key in _STORED_ORDER.items()}
     tables["neutrals"] = recording.terrain.neutrals
     arrays = {f"{name}.{column}": table[column] for name, table in tables.items() for column in table.dtype.names or ()}
     arrays |= {name: getattr(recording.terrain, name) for name in terrain_shapes(header.map)}
-    arrays["vision"] = np.zeros(_vision_shape(header.frames, vision.dtype), np.uint8)
-    arrays["vision"][vision["player"], vision["frame"] // SAMPLE_FRAMES] = vision["cells"]
+    arrays["vision"] = _vision_grid(header, recording.rows.vision)
     write_archive(path, msgspec.json.encode(header), arrays)
+
+
+def _read_columns(archive: Archive, header: Header) -> Rows:
+    *layouts, vision_layout = row_types(header.map.width, header.map.height)
+    units, sightings, economy, research = (
+        sorted_by(_read_table(archive, name, layout), "frame")
+        for name, layout in zip(_STORED_ORDER, layouts, strict=True)
+    )
+    vision = archive.array("vision", math.prod(_vision_shape(MAX_FRAMES, vision_layout)))
+    return Rows(units, sightings, economy, research, _vision_rows(vision, header, vision_layout))
 
 
 def _read_table(archive: Archive, name: str, layout: np.dtype[np.void]) -> Array:
@@ -96,6 +102,12 @@ def _read_table(archive: Archive, name: str, layout: np.dtype[np.void]) -> Array
 
 def _vision_shape(frames: int, layout: np.dtype[np.void]) -> tuple[int, ...]:
     return (2, frames // SAMPLE_FRAMES + 1, *layout["cells"].shape)
+
+
+def _vision_grid(header: Header, rows: Array) -> Array:
+    grid = np.zeros(_vision_shape(header.frames, rows.dtype), np.uint8)
+    grid[rows["player"], rows["frame"] // SAMPLE_FRAMES] = rows["cells"]
+    return grid
 
 
 def _vision_rows(stored: Array, header: Header, layout: np.dtype[np.void]) -> Array:

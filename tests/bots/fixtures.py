@@ -9,11 +9,15 @@ import msgspec
 import pytest
 
 from comsat.game.recording import SAMPLE_GAME, read_recording
+from comsat.game.rows import of_player
+from comsat.game.rules import IS_BUILDING
 from tests.bots.processes import ROOT, Bot, Server, python_bot_command
+from tests.bots.script import DEAD, live_script
 from tests.bots.tape import Tape
 
 PROGRAMS = os.environ.get("COMSAT_BRIDGE_PROGRAMS")
 SAMPLES = [SAMPLE_GAME, *sorted((ROOT / "tests" / "samples").glob("*.npz"))]
+FIGHTERS = {"Protoss": "Zealot", "Terran": "Marine", "Zerg": "Hydralisk"}
 
 
 def program(name):
@@ -27,6 +31,23 @@ def read_game(path, frames=None):
     players = tuple(msgspec.structs.replace(it, left=None, defeated=None) for it in recording.header.players)
     header = msgspec.structs.replace(recording.header, frames=frames, players=players)
     return replace(recording, header=header, rows=next(recording.rows.split([frames])))
+
+
+def leave(bot, overrun, folder):
+    """Player 1 leaves, as a bot of the first release does: with no `resign`, and with no waiting for reports."""
+    recording = read_game(SAMPLE_GAME, 4000)
+    script, (x, y) = live_script(recording, 1), recording.header.players[1].start
+    if overrun:
+        for unit, kind in set(of_player(recording.rows.units, 1)[["unit", "type"]].tolist()):
+            for frame in range(3400, 4000) if not IS_BUILDING[kind] else ():
+                script.unit(frame, unit, access=DEAD)
+        for unit in range(800_000, 800_012):
+            script.add(3400, unit, 0, FIGHTERS[recording.header.players[0].race], x=x, y=y, detected=1)
+    bot.start(script.save(folder / "game.txt"))
+    bot.wait()
+    bot.play(3900)
+    bot.end(won=False)
+    assert bot.problem == ""
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from comsat.game.fog import fog_rows
 from comsat.game.recording import read_recording, write_recording
-from tests.bots.fixtures import PROGRAMS, SAMPLES, read_game
+from tests.bots.fixtures import PROGRAMS, SAMPLES, leave, read_game
 from tests.bots.processes import PATIENCE, replay_reports
 from tests.bots.script import Script, live_script
 
@@ -37,6 +37,14 @@ def test_a_real_game_gives_the_reports_of_its_replay(new_bot, server, tmp_path, 
     assert (saved.header.view, saved.header.winner) == (player, 1 - player)
     assert saved.header.frames == recording.header.frames
     np.testing.assert_array_equal(saved.rows.sightings, fog_rows(recording.rows, player).sightings)
+
+
+@pytest.mark.parametrize("overrun", [False, True])
+def test_leaving_is_a_loss_only_when_clearly_behind(new_bot, server, tmp_path, overrun):
+    saved_before = server.games()
+    leave(new_bot(address=server.address), overrun, tmp_path)
+    (saved,) = map(read_recording, server.games() - saved_before)
+    assert (saved.header.winner, saved.header.ended) == (0 if overrun else None, True)
 
 
 def test_a_build_is_advised_before_the_first_frame(new_bot, server, tmp_path):

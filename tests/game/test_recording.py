@@ -43,7 +43,7 @@ def test_unknown_keys_and_members_are_ignored(sample, tmp_path):
 @pytest.mark.parametrize(
     ("header", "arrays", "cause"),
     [
-        ({"version": 2}, {}, "version 2.*upgrade"),
+        ({"version": 3}, {}, "version 3.*upgrade"),
         ({"format": "comsat-model"}, {}, "not a Comsat recording"),
         ({"frames": 100}, {}, "vision|outside frames"),
         ({"frames": 10**9}, {}, "frames"),

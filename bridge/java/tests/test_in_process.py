@@ -10,7 +10,8 @@ import pytest
 
 from bridge.java.tests.building import PLATFORM, PROJECT, QUICK_START
 from comsat import __version__
-from tests.bots.fixtures import SAMPLES, program, read_game
+from comsat.game.recording import read_recording
+from tests.bots.fixtures import SAMPLES, leave, program, read_game
 from tests.bots.processes import PATIENCE, Bot
 from tests.bots.script import Script, live_script
 
@@ -185,3 +186,9 @@ def test_the_example_bot(java, short_game, tmp_path):
 
 def test_the_jar_has_the_version_of_comsat(java):
     assert java.jar.name == f"comsat-{__version__}.jar"
+
+
+@pytest.mark.parametrize("overrun", [False, True])
+def test_the_game_is_saved_and_leaving_is_a_loss_only_when_clearly_behind(new_bot, tmp_path, overrun):
+    leave(new_bot(write_dir=str(tmp_path), save_games=1), overrun, tmp_path)
+    assert read_recording(tmp_path / "comsat-game-1.npz").header.winner == (0 if overrun else None)

@@ -103,11 +103,17 @@ struct Bridge::Game {
         return std::nullopt;
     }
 
+    void end(bool is_winner, std::chrono::milliseconds limit) const {
+        if (!winner(is_winner) && !isOut(enemy)) adviser->leave();
+        adviser->end(winner(is_winner), limit);
+    }
+
     BWAPI::Player self;
     BWAPI::Player enemy;
     int player;
     bool has_buildings = true;
     bool resigned = false;
+    bool failed = false;  ///< and so is only to be ended
     Snapshot snapshot;
     FogView view;
     std::unique_ptr<Adviser> adviser;
@@ -126,7 +132,12 @@ bool Bridge::guarded(Step step) noexcept {
     } catch (...) {
         problem_ = "unknown error";  // short enough to need no memory
     }
-    game_.reset();
+    // In process, the game so far can still be remembered and saved with its result.
+    if (game_ && hasModel(options_)) {
+        game_->failed = true;
+    } else {
+        game_.reset();
+    }
     return false;
 }
 
@@ -146,15 +157,16 @@ void Bridge::onStart() noexcept {
 }
 
 void Bridge::onFrame() noexcept {
-    if (game_ && BWAPI::BroodwarPtr != nullptr) guarded([&] { game_->takeFrame(*BWAPI::BroodwarPtr); });
+    if (game_ && !game_->failed && BWAPI::BroodwarPtr != nullptr)
+        guarded([&] { game_->takeFrame(*BWAPI::BroodwarPtr); });
 }
 
 void Bridge::onUnitDestroy(const BWAPI::UnitInterface* unit) noexcept {
-    if (game_ && unit != nullptr) guarded([&] { game_->snapshot.deaths.push_back(unit->getID()); });
+    if (game_ && !game_->failed && unit != nullptr) guarded([&] { game_->snapshot.deaths.push_back(unit->getID()); });
 }
 
 void Bridge::onEnd(bool is_winner, std::chrono::milliseconds limit) noexcept {
-    if (game_) guarded([&] { game_->adviser->end(game_->winner(is_winner), limit); });
+    if (game_) guarded([&] { game_->end(is_winner, limit); });
     game_.reset();
 }
 
@@ -164,7 +176,7 @@ void Bridge::resign() noexcept {
 
 bool Bridge::wait(std::chrono::milliseconds limit) noexcept {
     bool answered = false;
-    return game_ && guarded([&] { answered = game_->adviser->wait(limit); }) && answered;
+    return game_ && !game_->failed && guarded([&] { answered = game_->adviser->wait(limit); }) && answered;
 }
 
 bool Bridge::setBuild(const std::string& name) noexcept {

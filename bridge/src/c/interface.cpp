@@ -29,6 +29,7 @@ struct comsat_game {
     int player = 0;
     int frame = -1;
     int vision_bytes = 0;
+    bool failed = false;  ///< and so is only to be ended
     bool over = false;
     std::string text;
     Message message;
@@ -61,12 +62,13 @@ bool guarded(comsat_game* game, Step step) noexcept {
     } catch (...) {
         game->problem = "unknown error";  // short enough to need no memory
     }
-    game->outbox = nullptr;
-    game->adviser.reset();
+    game->failed = true;
+    // In process, the game so far can still be remembered and saved with its result.
+    if (std::exchange(game->outbox, nullptr) != nullptr) game->adviser.reset();
     return false;
 }
 
-bool isRunning(const comsat_game* game) { return game != nullptr && game->adviser && !game->over; }
+bool isRunning(const comsat_game* game) { return game != nullptr && !game->failed && !game->over; }
 
 Inbox inboxOf(comsat_game& game) { return {&game.advice, &game.response, &game.problem}; }
 
@@ -109,8 +111,8 @@ void setOption(Options& options, const std::string& key, const Json& value) {
         *texts.at(key) = value.text();
     } else if (key == "remember" || key == "features") {
         (key == "remember" ? options.remember : options.features) = value.boolean();
-    } else if (key == "samples") {
-        options.samples = value.integer();
+    } else if (key == "samples" || key == "save_games") {
+        (key == "samples" ? options.samples : options.save_games) = value.integer();
     } else {
         require(key == "repertoire", "one of the keys is unknown");
         for (const Json& build : value.items()) options.repertoire.push_back(buildFrom(build));
@@ -275,7 +277,10 @@ int32_t comsat_observe(comsat_game* game, const comsat_observation* observation)
 }
 
 int32_t comsat_take_rows(comsat_game* game, const comsat_rows* rows) {
-    return take(game, rows, [&](const comsat_rows& given) { return rowsFrom(given, *game); });
+    return take(game, rows, [&](const comsat_rows& given) -> std::optional<Rows> {
+        if (given.frame <= game->frame) return std::nullopt;
+        return rowsFrom(given, *game);
+    });
 }
 
 int32_t comsat_set_build(comsat_game* game, const char* name) {
@@ -284,8 +289,8 @@ int32_t comsat_set_build(comsat_game* game, const char* name) {
 }
 
 void comsat_end(comsat_game* game, int32_t winner) {
-    if (!isRunning(game)) return;
-    game->over = true;
+    if (game == nullptr || !game->adviser || std::exchange(game->over, true)) return;
+    if (winner == COMSAT_LEFT) game->adviser->leave();
     guarded(game, [&] { game->adviser->end(within(winner, 0, 1) ? std::optional<int>(winner) : std::nullopt, {}); });
 }
 

@@ -34,6 +34,7 @@ constexpr int kKeyLimit = 1073741824;
 constexpr int kCommandSlackFrames = 2;
 constexpr int kCancelMorphFrames = 12;
 constexpr int kStimDamage = 10;
+constexpr int kBeatenPercent = 25;
 
 namespace types {
 

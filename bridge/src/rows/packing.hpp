@@ -1,6 +1,7 @@
 // Rows and grids as bytes.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <iterator>
 
@@ -41,6 +42,17 @@ inline void appendRecords(Bytes& bytes, const std::vector<VisionRow>& rows) {
         appendLittleEndian<std::uint8_t>(bytes, row.player);
         bytes.insert(bytes.end(), row.cells.begin(), row.cells.end());
     }
+}
+
+/// The five tables, in the order of `Rows`.
+using PackedRows = std::array<Bytes, 5>;
+
+inline void appendRecords(PackedRows& tables, const Rows& rows) {
+    appendRecords(tables[0], rows.units);
+    appendRecords(tables[1], rows.sightings);
+    appendRecords(tables[2], rows.economy);
+    appendRecords(tables[3], rows.research);
+    appendRecords(tables[4], rows.vision);
 }
 
 /// Whether each field of a row fits the type that it is stored as.

@@ -96,7 +96,7 @@ public:
     }
 
     /// This game, for the opponent's history.
-    Json pastGame(int frames, std::optional<int> winner) const {
+    Json pastGame(const std::string& id, int frames, std::optional<int> winner) const {
         Json steps = Json::list();
         Json evidence = Json::object();
         Json finished_by = Json::object();
@@ -113,7 +113,7 @@ public:
         }
         for (int at = 0; scouting_.times && at < enemy.facts_by_this_game.count(); ++at)
             facts.add(enemy.race_facts.names[at], rounded(enemy.facts_by_this_game[at], 1e3));
-        return Json::object({{"game", newGameId()},
+        return Json::object({{"game", id},
                              {"time", timeNow()},
                              {"map", map_name_},
                              {"frames", frames},
@@ -173,8 +173,12 @@ private:
 /// Gathers the rows of each report, and reads and writes the history.
 class EmbeddedAdviser final : public Adviser {
 public:
-    EmbeddedAdviser(const Setup& setup, const Options& options, Inbox inbox)
-        : options_(options), inbox_(inbox), player_(setup.player), vision_bytes_(visionBytes(setup.map)) {
+    EmbeddedAdviser(const Setup& setup, const Options& options, Inbox inbox, std::string id)
+        : id_(std::move(id)),
+          options_(options),
+          inbox_(inbox),
+          player_(setup.player),
+          vision_bytes_(visionBytes(setup.map)) {
         checkSetup(setup);
         const PlayerInfo& enemy = setup.players.at(player_ == 0 ? 1 : 0);
         const List<std::string_view> races{"Unknown", "Protoss", "Terran", "Zerg"};
@@ -212,7 +216,7 @@ public:
 
     void end(std::optional<int> winner, std::chrono::milliseconds /*limit*/) override {
         if (!next_build_.empty()) agent_->play(next_build_);
-        if (!opponent_.empty() && frame_ >= 0) History(options_, opponent_).add(agent_->pastGame(frame_, winner));
+        if (!opponent_.empty() && frame_ >= 0) History(options_, opponent_).add(agent_->pastGame(id_, frame_, winner));
     }
 
 private:
@@ -242,6 +246,7 @@ private:
         take(rows.vision, waiting_.vision, is_ours);
     }
 
+    std::string id_;
     Options options_;
     Inbox inbox_;
     int player_;
@@ -255,7 +260,7 @@ private:
 
 }  // namespace comsat::detail::runtime
 
-std::unique_ptr<comsat::detail::Adviser> comsat::detail::makeAgent(const Setup& setup, const Options& options,
-                                                                   Inbox inbox) {
-    return std::make_unique<runtime::EmbeddedAdviser>(setup, options, inbox);
+std::unique_ptr<comsat::detail::Adviser> comsat::detail::makeBareAgent(const Setup& setup, const Options& options,
+                                                                       Inbox inbox, const std::string& id) {
+    return std::make_unique<runtime::EmbeddedAdviser>(setup, options, inbox, id);
 }

@@ -56,15 +56,43 @@ inline void removeStale(const std::filesystem::path& path, std::chrono::seconds 
     if (!error && changed < std::filesystem::file_time_type::clock::now() - age) std::filesystem::remove(path, error);
 }
 
-/// As zlib's.
-inline std::uint32_t crc32Of(std::string_view bytes) {
-    std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t byte = 0; byte < 256; ++byte) {
-        table[byte] = byte;
-        for (int bit = 0; bit < 8; ++bit) table[byte] = (table[byte] >> 1) ^ ((table[byte] & 1) * 0xEDB88320U);
+/// The standard library has no lock, so processes take turns by making a folder. Python does the same.
+class Turn {
+public:
+    explicit Turn(std::filesystem::path folder) : folder_(std::move(folder)) {
+        removeStale(folder_, std::chrono::minutes(1));
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
+        std::error_code error;
+        do {
+            taken_ = std::filesystem::create_directory(folder_, error);
+        } while (!taken_ && std::chrono::steady_clock::now() < deadline);
     }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() {
+        std::error_code ignored;
+        if (taken_) std::filesystem::remove(folder_, ignored);
+    }
+
+    [[nodiscard]] bool isTaken() const { return taken_; }
+
+private:
+    std::filesystem::path folder_;
+    bool taken_ = false;
+};
+
+/// As zlib's, which goes on from that of the bytes `before`.
+inline std::uint32_t crc32Of(std::string_view bytes, std::uint32_t before = 0) {
+    static const auto table = [] {
+        std::array<std::uint32_t, 256> steps{};
+        for (std::uint32_t byte = 0; byte < 256; ++byte) {
+            steps[byte] = byte;
+            for (int bit = 0; bit < 8; ++bit) steps[byte] = (steps[byte] >> 1) ^ ((steps[byte] & 1) * 0xEDB88320U);
+        }
+        return steps;
+    }();
     const std::uint32_t* steps = table.data();
-    std::uint32_t crc = ~0U;
+    std::uint32_t crc = ~before;
     for (const char byte : bytes) crc = steps[(crc ^ static_cast<unsigned char>(byte)) & 0xFF] ^ (crc >> 8);
     return ~crc;
 }

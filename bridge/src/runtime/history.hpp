@@ -219,22 +219,6 @@ private:
                      }));
     }
 
-    /// Throws unless the file is as it was read. The standard library has no lock, so a turn is taken by making a
-    /// folder.
-    void replace(const std::filesystem::path& partial) const {
-        const auto turn = write_dir_ / (stem_ + ".lock");
-        removeStale(turn, std::chrono::minutes(1));
-        std::error_code error;
-        const bool has_turn = std::filesystem::create_directory(turn, error);
-        const auto give_back = [](const std::filesystem::path* taken) {
-            std::error_code ignored;
-            std::filesystem::remove(*taken, ignored);
-        };
-        const std::unique_ptr<const std::filesystem::path, decltype(give_back)> held(has_turn ? &turn : nullptr,
-                                                                                     give_back);
-        put(partial, has_turn && stampOf(target()) == stamp_ ? target() : std::filesystem::path());
-    }
-
     void rewrite(const std::string& unique) {
         merge();
         // What cannot be read is about to be replaced, so the file's bytes are kept under another name.
@@ -252,7 +236,9 @@ private:
         while (is_full()) games_.erase(games_.begin(), games_.begin() + (games_.count() + 1) / 2);
         const auto partial = writePartial(games_, unique);
         for (File& file : files_) file.stream.close();  // Windows replaces no open file
-        replace(partial);
+        // A file that another game has written meanwhile is left alone.
+        const Turn turn(write_dir_ / (stem_ + ".lock"));
+        put(partial, turn.isTaken() && stampOf(target()) == stamp_ ? target() : std::filesystem::path());
         std::error_code ignored;
         for (const File& file : files_) {
             if (file.is_waiting) std::filesystem::remove(file.path, ignored);

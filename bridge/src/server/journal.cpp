@@ -4,8 +4,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "rows/packing.hpp"
-
 namespace comsat::detail {
 namespace {
 
@@ -27,11 +25,7 @@ void Journal::append(int frame, const Rows& rows) {
     // Frames were skipped. The sample of economy and vision may be dated up to kSampleFrames before this one.
     while (frame - open_.after > kMessageFrames) seal(open_.after + kMessageFrames - kSampleFrames);
 
-    appendRecords(open_.tables[0], rows.units);
-    appendRecords(open_.tables[1], rows.sightings);
-    appendRecords(open_.tables[2], rows.economy);
-    appendRecords(open_.tables[3], rows.research);
-    appendRecords(open_.tables[4], rows.vision);
+    appendRecords(open_.tables, rows);
     open_.frame = frame;
     if (reaches(kReportFrames, open_.after, frame) || open_.build || open_.bytes() > kMessageBytes) seal(frame);
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <deque>
 #include <optional>
 #include <string>
 
-#include "rows/rows.hpp"
+#include "rows/packing.hpp"
 
 namespace comsat::detail {
 
@@ -14,7 +13,7 @@ struct Stretch {
     int after = -1;
     int frame = -1;
     std::optional<std::string> build;
-    std::array<Bytes, 5> tables;
+    PackedRows tables;
 
     [[nodiscard]] std::size_t bytes() const;
 };

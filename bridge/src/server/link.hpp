@@ -18,6 +18,7 @@ public:
     void append(int frame, const Rows& rows) override;
     bool setBuild(const std::string& name) override { return outbox_.setBuild(name); }
     bool wait(std::chrono::milliseconds limit) override;
+    void leave() override { outbox_.leave(); }
     void end(std::optional<int> winner, std::chrono::milliseconds limit) override;
 
 private:

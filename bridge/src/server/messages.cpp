@@ -68,8 +68,8 @@ Message rowsMessage(const std::string& game, Stretch stretch) {
     return parts;
 }
 
-Message endMessage(const std::string& game, std::optional<int> winner) {
-    return message("end", game, Json::object({{"winner", winner}}));
+Message endMessage(const std::string& game, std::optional<int> winner, bool left) {
+    return message("end", game, Json::object({{"winner", winner}, {"left", left}}));
 }
 
 Outcome takeReply(const std::string& text, const std::string& sender, Inbox inbox) {

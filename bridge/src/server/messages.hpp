@@ -11,7 +11,7 @@ using Message = std::vector<Bytes>;
 
 Message startMessage(const std::string& game, const Setup& setup, const Options& options);
 Message rowsMessage(const std::string& game, Stretch stretch);
-Message endMessage(const std::string& game, std::optional<int> winner);
+Message endMessage(const std::string& game, std::optional<int> winner, bool left);
 
 /// After the last two, the game must be told from its start on a new socket.
 enum class Outcome : std::uint8_t { Taken, NewAdvice, TellAgain, Busy };

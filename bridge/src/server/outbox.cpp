@@ -17,7 +17,7 @@ bool Outbox::setBuild(const std::string& name) {
 
 void Outbox::end(std::optional<int> winner, std::chrono::milliseconds /*limit*/) {
     journal_.close();
-    end_ = endMessage(game_, winner);
+    end_ = endMessage(game_, winner, left_);
 }
 
 Message Outbox::next() {

@@ -12,6 +12,7 @@ public:
 
     void append(int frame, const Rows& rows) override { journal_.append(frame, rows); }
     bool setBuild(const std::string& name) override;
+    void leave() override { left_ = true; }
     void end(std::optional<int> winner, std::chrono::milliseconds limit) override;
 
     /// The last frame that is due to be sent, or -1.
@@ -38,6 +39,7 @@ private:
     std::string game_;
     std::vector<Build> repertoire_;
     std::string build_;
+    bool left_ = false;
     Message start_;
     Message end_;
     Journal journal_;

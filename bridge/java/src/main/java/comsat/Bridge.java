@@ -133,7 +133,7 @@ public final class Bridge {
     /** A step that fails ends the advice for this game, and nothing else. */
     private void fail(Throwable error) {
         inbox.problem = Problem.explain(error);
-        close();
+        if (match == null || !match.fail()) close();
     }
 
     private void close() {

@@ -9,6 +9,7 @@ import java.time.Duration;
 /** One game, from JBWAPI to the native library and perhaps on to a server. {@link Bridge} explains the methods. */
 final class Match {
     private static final int NO_WINNER = -1;
+    private static final int LEFT = -2;
 
     private final Game game;
     private final Observer observer;
@@ -16,6 +17,7 @@ final class Match {
     private Link link; // null in process
     private int lastFrame = -1;
     private boolean resigned;
+    private boolean failed;
 
     Match(Game game, Options options, Inbox inbox) throws IOException {
         Setup.requireOneOnOne(game);
@@ -38,20 +40,20 @@ final class Match {
     }
 
     void noteDeath(Unit unit) {
-        observer.noteDeath(unit);
+        if (!failed) observer.noteDeath(unit);
     }
 
     void takeFrame() {
         int frame = game.getFrameCount();
         // A paused game repeats its frame.
-        if (frame <= lastFrame || isOut(game.self()) || isOut(game.enemy())) return;
+        if (failed || frame <= lastFrame || isOut(game.self()) || isOut(game.enemy())) return;
         lastFrame = frame;
         nativeGame.observe(observer.read(frame, nativeGame.wantsVision(frame)));
         if (link != null) link.onFrame(frame);
     }
 
     boolean await(Duration limit) {
-        return link == null || link.await(limit);
+        return link == null ? !failed : link.await(limit);
     }
 
     boolean setBuild(String name) {
@@ -60,6 +62,12 @@ final class Match {
 
     void resign() {
         resigned = true;
+    }
+
+    /** Returns whether it is still to be ended: in process, the game so far can be remembered with its result. */
+    boolean fail() {
+        failed = true;
+        return link == null;
     }
 
     void end(boolean isWinner, Duration limit) {
@@ -77,7 +85,8 @@ final class Match {
         int player = Setup.player(game);
         if (isWinner) return player;
         boolean destroyed = game.self().isDefeated() && !observer.hasBuildings() && !game.enemy().isDefeated();
-        return resigned || destroyed || game.enemy().isVictorious() ? 1 - player : NO_WINNER;
+        if (resigned || destroyed || game.enemy().isVictorious()) return 1 - player;
+        return isOut(game.enemy()) ? NO_WINNER : LEFT;
     }
 
     /** From then on the player's units are neutral, which is no death. */

@@ -22,6 +22,8 @@ public final class Options {
     public String readDir = "bwapi-data/read";
     /** Where they are written, and also read from. */
     public String writeDir = "bwapi-data/write";
+    /** How many games to keep there as recordings, losses first, in 32 MB at most. */
+    public int saveGames = 0;
 
     /** Send the game to {@code comsat serve}, which has a model and folders of its own. */
     public boolean server = false;
