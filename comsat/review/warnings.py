@@ -18,7 +18,7 @@ Signal = Literal["chance", "alarm", "defend", "worker_rush"]
 
 
 class Said(NamedTuple):
-    """What one report said of one danger. `warned_by` names what else in it was a warning, if the chance was none."""
+    """What one report said of one danger. `warned_by` names what in it was a warning, whatever the chance."""
 
     frame: int
     chance: float
@@ -62,7 +62,7 @@ def alert_of(of: str, said: Sequence[Said], event: int, hurt: bool, seen: int | 
     last = before[-1].frame if before else 0
     peak = max((each.chance for each in before if each.frame > last - _PEAK_FRAMES), default=0)
     alert = Alert(of, None, None, peak, event, hurt, seen=seen if seen is not None and seen <= event else None)
-    start = None
+    since, start = min(since, last - _PEAK_FRAMES), None
     for warned, run in groupby(before, lambda each: each.signal is not None):
         first = next(run)
         if warned:

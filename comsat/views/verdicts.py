@@ -16,7 +16,7 @@ _LEAST_SHARE = 0.05
 _NEARLY = 2 / 3
 _WARNED_OF = {
     ATTACK: "an attack",
-    WORKER_RUSH: "a worker rush",
+    WORKER_RUSH: "an attack by workers",
     "detection": "a need for detection",
     "anti_air": "a need for anti-air",
 }

@@ -125,6 +125,14 @@ def test_a_fight_is_dated_from_our_first_loss_to_its_killer(model):
     assert [(fight.start, fight.value) for fight in account.fights] == [(3000, 100), (4000, 350)]
 
 
+@pytest.mark.parametrize(("second", "struck"), [("Zealot", [3000]), ("Dragoon", [3000, 4400])])
+def test_a_second_wave_is_the_same_attack_unless_it_has_a_new_killer(model, second, struck):
+    game = Skirmish()
+    game.kill([game.attack("Zealot", 3000, game.workers[:4])], 3200)
+    game.attack(second, 4400, game.workers[4:])
+    assert [attack.alert.event for attack in game.account(model).attacks] == struck
+
+
 @pytest.mark.parametrize(
     ("chance", "holds", "alarm", "by"),
     [(0.6, None, False, "chance"), (0.2, False, False, "defend"), (0.2, True, True, "alarm"), (0.2, True, False, None)],

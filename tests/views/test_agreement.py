@@ -79,7 +79,7 @@ def notice_in(sentence):
         return f"{stood[2] or ''}{stood[3]} ahead", event
     if withdrawn := re.search(rf"withdrew that at {TIME}", sentence):
         return f"withdrawn at {withdrawn[1]}", event
-    assert int(re.match(r"Comsat did not warn .* gave that (\d+)%", sentence)[1]) < 50
+    assert sentence.startswith("Comsat did not warn")
     if late := re.search(rf"It warned only at {TIME}", sentence):
         minutes, rest = divmod(seconds(late[1]) - seconds(event), 60)
         return f"{minutes}:{rest:02} late", event
@@ -103,6 +103,7 @@ def check_summary(page, result):
         assert all(is_listed(start, row[4], summary["Attacks"]) for start, row in zip(starts, attacks, strict=True))
     in_time = [alert.in_time for alert in result.alerts if alert.of in ("attack", "worker_rush")]
     assert in_time == [bool(re.fullmatch(f"{TIME} ahead", row[4])) for row in attacks]
+    assert all(alert.peak < 0.5 for alert in result.alerts if alert.verdict in ("late", "none"))
     if rush := re.search(f"A rush arrived at {TIME}", summary.get("Rush", "")):
         assert seconds(starts[0]) <= seconds(rush[1]) and "false" not in summary["Rush"]
     for unit, *_, notice in page.rows("threats"):
@@ -132,7 +133,7 @@ def check_post_mortem(page, case):
     assert bool(warning) == bool(said)
     assert not said or warning.in_time == bool(re.fullmatch(f"{TIME} ahead", said[0][0]))
 
-    never = re.search(r"Never seen: (.*)\.", summary["Scouting"])
+    never = re.search(r"never seen: (.*)\.", summary["Scouting"])
     if (clue := case.foresight.clue) and never and label_of(clue.building) in never[1].split(", "):
         assert "was never seen" in told["Scouting"]
     looked = re.search(f"main by {TIME}", summary["Scouting"])

@@ -130,7 +130,7 @@ def test_the_page_follows_games_sent_through_the_socket(served, open_tab):
         assert "in the full view" in page.inner_text("#gauges") and "under fog" not in page.inner_text("main")
         assert drawn_charts(page) and page.evaluate("Bokeh.documents.length == charts.size")
         assert "is playing" in page.inner_text(".summary") and "Why we" not in page.inner_text("main")
-        assert not re.search("missed it|did not come|false alarm|Never seen|never saw", page.text_content("main"))
+        assert not re.search("missed it|did not come|false alarm|never seen:|never saw", page.text_content("main"))
         client.end()
 
     page.select_option("#games", index=page.locator("#games option").count() - 2)
