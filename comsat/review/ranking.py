@@ -20,7 +20,8 @@ NO_FIGHT, BEHIND = "no_fight", "behind"
 _PRIORITIES = 3
 _FEWEST_LIKELY, _FEWEST_CLEAR = 3, 5  # lost games
 _LEAST_CLEAR_SHARE = 0.1  # of the losses, at the foot of its interval
-_SIGNIFICANT = 0.05
+_CLEAR_LEVEL, _LIKELY_LEVEL = 0.05, 0.2
+_FEWEST_TESTS = 4  # so that nothing is likely which would not pass a test of its own at 5%
 _Z = statistics.NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _LOSS_KEYS: dict[By, Callable[[GameResult], Iterable[str]]] = {
     "cause": lambda game: filter(None, [cause_of(game)]),
@@ -171,11 +172,12 @@ def _sureness_of_share(share: Share) -> Sureness:
 
 
 def _sureness_of_gap(lost: Share, others: Share, groups: int) -> Sureness:
-    """By Fisher's exact test. Among many groups some always stand out, so to be clear takes Bonferroni's correction."""
-    by_chance = hypergeom.sf(lost.count - 1, lost.of + others.of, lost.count + others.count, lost.of)
-    if lost.count >= _FEWEST_CLEAR and by_chance * groups <= _SIGNIFICANT:
+    """By Fisher's exact test. Among many groups some always stand out, so it has Bonferroni's correction."""
+    alone = hypergeom.sf(lost.count - 1, lost.of + others.of, lost.count + others.count, lost.of)
+    by_chance = alone * max(groups, _FEWEST_TESTS)
+    if lost.count >= _FEWEST_CLEAR and by_chance <= _CLEAR_LEVEL:
         return "clear"
-    return "likely" if lost.count >= _FEWEST_LIKELY and by_chance <= _SIGNIFICANT else "weak"
+    return "likely" if lost.count >= _FEWEST_LIKELY and by_chance <= _LIKELY_LEVEL else "weak"
 
 
 def _group(by: By, key: str, share: Share, lost: list[int], games: Sequence[GameResult]) -> Group:
