@@ -1,11 +1,16 @@
 from collections.abc import Iterable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from comsat.cli.common import Games, Jobs, Json, exit_with, print_json, progress, read_corpus
 from comsat.cli.train import Preset, PresetOption
 from comsat.errors import ComsatError
+
+if TYPE_CHECKING:
+    from comsat.models.model import Model
+
+_NOTHING = "nothing can be scored on these games: that takes a winner, or a recording of both sides"
 
 
 def evaluate(
@@ -16,6 +21,10 @@ def evaluate(
     bundled: Annotated[
         bool, typer.Option("--bundled", help="Score the bundled model, instead of cross-validating.")
     ] = False,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help='Compare the model with this one, or with "bundled", game by game.'),
+    ] = None,
     folds: Annotated[int, typer.Option(min=2, max=100, help="For cross-validation.")] = 5,
     by_author: Annotated[
         bool, typer.Option("--by-author", help="Hold out each bot of 10 games or more in turn. Each weighs the same.")
@@ -35,6 +44,11 @@ def evaluate(
     from comsat.views.terminal.figures import show_figures
 
     given = load_model(model) if model or bundled else None
+    if against is not None:
+        if not given or by_author or same_author:
+            raise ComsatError("--against compares two trained models: comsat evaluate GAMES --model A --against B")
+        _compare(paths, (given, model or "bundled"), against, jobs, as_json)
+        return
     settings = Settings(preset.value, jobs=jobs or -1)
     corpus = read_corpus(paths, jobs, given.needs_whole_builds if given else settings.recipe == "whole_game")
     planned: Iterable[Fold]
@@ -55,10 +69,32 @@ def evaluate(
         task = bars.add_task("Scoring" if given else "Fitting and scoring folds", total=count)
         figures = run.evaluate(planned, lambda: bars.advance(task))
     if not figures:
-        raise ComsatError("nothing can be scored on these games: that takes a winner, or a recording of both sides")
+        raise ComsatError(_NOTHING)
     if as_json:
         for figure in figures:
             print_json(figure)
     else:
         show_figures(figures, remark)
+    exit_with(corpus)
+
+
+def _compare(paths: list[str], named: tuple["Model", str], against: str, jobs: int | None, as_json: bool) -> None:
+    from comsat.models.model import load_model
+    from comsat.training.evaluation.fold import Fold
+    from comsat.training.evaluation.paired import differences
+    from comsat.training.evaluation.run import score_fold
+    from comsat.views.terminal.figures import show_differences
+
+    model, name = named
+    models = model, load_model(None if against.lower() == "bundled" else against)
+    corpus = read_corpus(paths, jobs, any(each.needs_whole_builds for each in models))
+    with progress() as bars:
+        ours, theirs = (score_fold(Fold(each, corpus.games, [])) for each in bars.track(models, description="Scoring"))
+    if not (figures := differences(ours, theirs, against)):
+        raise ComsatError(_NOTHING)
+    if as_json:
+        for figure in figures:
+            print_json(figure)
+    else:
+        show_differences(figures, name)
     exit_with(corpus)

@@ -96,16 +96,17 @@ class Scores:
             for digest, sums in games.items():
                 self._sums[measure][digest] = self._sums[measure].get(digest, 0) + sums
 
+    def by_measure(self) -> dict[Measure, dict[str, Array]]:
+        """Each game's sums, by its digest. The measures of one part come together."""
+        parts = list(dict.fromkeys(measure.part for measure in self._sums))
+        return dict(sorted(self._sums.items(), key=lambda entry: parts.index(entry[0].part)))
+
     def figures(self, games: Iterable[GameExamples] | None = None) -> list[Figure]:
         """Over all games, or only these. One that the games leave undefined is left out."""
-        parts, chosen = (
-            list(dict.fromkeys(measure.part for measure in self._sums)),
-            {game.digest for game in games or ()},
-        )
-        figures = []
-        for measure in sorted(self._sums, key=lambda measure: parts.index(measure.part)):
-            if sums := [row for digest, row in self._sums[measure].items() if games is None or digest in chosen]:
-                figures.append(_figure(measure, np.array(sums)))
+        chosen, figures = {game.digest for game in games or ()}, []
+        for measure, by_game in self.by_measure().items():
+            if sums := [row for digest, row in by_game.items() if games is None or digest in chosen]:
+                figures.append(figure_of(measure, np.array(sums)))
         return [figure for figure in figures if np.isfinite(figure.value)]
 
     def _add(self, measure: Measure, game: GameExamples, sums: list[float]) -> None:
@@ -114,12 +115,20 @@ class Scores:
             games[game.digest] = games.get(game.digest, 0) + np.array(sums, float)
 
 
-def _figure(measure: Measure, sums: Array) -> Figure:
+def resampled(measure: Measure, sums: Array) -> Array:
+    """The figure in each resampling of the games, which is the same for any as many games."""
     draws = np.random.default_rng(0).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _RESAMPLES)
+    return measure.formula((draws @ sums).T)[0]
+
+
+def interval_of(values: Array, value: float) -> list[float]:
+    defined = values[np.isfinite(values)]
+    return np.quantile(defined, [0.025, 0.975]).tolist() if len(defined) else [value, value]
+
+
+def figure_of(measure: Measure, sums: Array) -> Figure:
     value, baseline = map(float, measure.formula(sums.sum(0)))
-    resampled = measure.formula((draws @ sums).T)[0]
-    defined = resampled[np.isfinite(resampled)]
-    low, high = np.quantile(defined, [0.025, 0.975]).tolist() if len(defined) else (value, value)
+    low, high = interval_of(resampled(measure, sums), value)
     return Figure(
         measure.part, measure.name, value, low, high, baseline, measure.baseline, int(sums[:, 0].sum()), len(sums)
     )

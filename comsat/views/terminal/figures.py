@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from comsat.training.evaluation.paired import Difference
 from comsat.training.evaluation.scores import Figure
-from comsat.views.terminal.console import console, table
+from comsat.views.terminal.console import console, plain, table
+
+_FEWEST_GAMES = 5  # resampling fewer gives an interval that is far too narrow
 
 
 def show_figures(figures: Sequence[Figure], remark: str) -> None:
@@ -26,3 +29,30 @@ def show_figures(figures: Sequence[Figure], remark: str) -> None:
             table(part.capitalize(), ["", "Comsat", "95% interval", "baseline", "which is", "count", "games"], rows)
         )
     out.print(remark)
+
+
+def show_differences(figures: Sequence[Difference], name: str) -> None:
+    out, columns = console(), ["", "this", "other", "difference", "95% interval", "", "games"]
+    for part, members in groupby(figures, lambda figure: figure.part):
+        rows = (
+            [
+                figure.name,
+                f"{figure.value:.3f}",
+                f"{figure.baseline:.3f}",
+                f"{figure.difference:+.3f}",
+                f"{figure.difference_low:+.3f} to {figure.difference_high:+.3f}",
+                _direction(figure),
+                figure.games,
+            ]
+            for figure in members
+        )
+        out.print(table(part.capitalize(), columns, rows))
+    out.print(
+        plain(f"This is {name}, and the other {figures[0].baseline_name}. Games that one was trained on flatter it.")
+    )
+
+
+def _direction(figure: Difference) -> str:
+    if figure.games < _FEWEST_GAMES:
+        return "too few"
+    return "higher" if figure.difference_low > 0 else "lower" if figure.difference_high < 0 else ""
