@@ -107,13 +107,15 @@ def progress() -> "Progress":
 
 def read_corpus(paths: Sequence[str], jobs: int | None, whole_builds: bool = False) -> "Corpus":
     """With a progress bar, and a word on each file that was not used. There is at least one game."""
-    from comsat.replays.sources import find_sources
+    from comsat.ladders.folder import LadderFolder
     from comsat.training.corpus import load_corpus
 
-    sources = find_sources(paths)
+    ladder = LadderFolder(paths)
     with progress() as bars:
-        task = bars.add_task("Reading games", total=len(sources))
-        corpus = load_corpus(sources, whole_builds, jobs or -1, lambda: bars.advance(task))
+        task = bars.add_task("Reading games", total=len(ladder.games))
+        corpus = load_corpus(ladder.games, whole_builds, jobs or -1, lambda: bars.advance(task), ladder=ladder)
+    for remark in ladder.remarks:
+        tell(remark, "yellow")
     for error in sorted(corpus.errors):
         tell(f"error: {error}", "red")
     for reason, count in corpus.skipped.most_common():

@@ -1,16 +1,17 @@
-from collections import Counter, defaultdict
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from comsat.cli.common import Json, ModelPath, ReadDir, WriteDir, each, each_source, names_there, print_json, tell
+from comsat.cli.common import Json, ModelPath, ReadDir, WriteDir, each, names_there, print_json, tell
 from comsat.errors import ComsatError
 
 if TYPE_CHECKING:
     from comsat.agent.history import Histories
     from comsat.models.model import Model
-    from comsat.replays.sources import Source
+    from comsat.review.learning import Lesson
 
 
 def opponents(
@@ -64,48 +65,40 @@ def opponents(
 
 
 def _learn(paths: list[str], me: list[str], histories: "Histories", model: "Model", as_json: bool) -> None:
-    from comsat.agent.history import PastGame, can_be_remembered
-    from comsat.game.recording import Recording
-    from comsat.game.summary import summarise
-    from comsat.replays.games import parse_game
-    from comsat.review.past_games import new_games, past_game_of
+    from comsat.ladders.folder import LadderFolder
+    from comsat.review.learning import Learner
 
     if not paths:
         raise ComsatError("give the games: comsat opponents learn PATH... --me NAME")
-    found: dict[str, list[PastGame]] = defaultdict(list)
-    players, skipped, mine = Counter[str](), Counter[str](), {name.casefold() for name in me}
-
-    def read(source: "Source") -> None:
-        content = source.read()
-        parsed = parse_game(content)
-        game, recording = (summarise(parsed), parsed) if isinstance(parsed, Recording) else (parsed, None)
-        players.update({player.name for player in game.players})
-        seats = [at for at, player in enumerate(game.players) if player.name.casefold() in mine]
-        if game.unfit or len(game.players) != 2:
-            skipped[game.unfit or "game that is no 1v1"] += 1
-        elif len(seats) != 1:
-            skipped["game against itself" if seats else "game that the bot is not in"] += 1
-        elif any(player.race == "Unknown" for player in game.players):
-            skipped["game in which a Random player was never seen"] += 1
-        elif not can_be_remembered(opponent := game.players[1 - seats[0]].name):
-            skipped["game against an opponent with no name"] += 1
-        else:
-            found[opponent].append(past_game_of(model, game, recording, seats[0], content))
-
+    folder, mine = LadderFolder(paths), {name.casefold() for name in me}
+    learner = Learner(model, histories, folder, mine)
+    steps = [(source.name, partial(learner.take_game, source)) for source in folder.games]
+    steps += [(source.name, partial(learner.take_history, source)) for source in folder.histories]
+    steps += [(file, partial(_fail, error)) for file, error in folder.errors.items()]
     try:
-        each_source(paths, read, as_json)
+        each(steps, lambda step: step[0], lambda step: step[1](), as_json)
     finally:
-        for opponent, games in sorted(found.items()):
-            known = histories.load(opponent).games
-            if new := new_games(known, games):
-                histories.add(opponent, *new)
-            if as_json:
-                print_json({"opponent": opponent, "added": len(new), "games": len(known) + len(new)})
-            else:
-                tell(f"{opponent}: {len(new)} added, {len(known) + len(new)} in all")
-        if players and not mine & {name.casefold() for name in players}:
+        if learner.players and not mine & {name.casefold() for name in learner.players}:
             problem = f"nobody is named {' or '.join(me)}" if me else "give the bot's name with --me"
-            raise ComsatError(f"{problem}. {names_there(players)}")
-        for reason, count in skipped.most_common():
-            tell(f"skipped {count}: {reason}", "yellow")
+            raise ComsatError(f"{problem}. {names_there(learner.players)}")
+        for opponent, lesson in sorted(learner.lessons().items()):
+            if lesson.games:
+                histories.add(opponent, *lesson.games)
+            _tell_lesson(opponent, lesson, len(histories.load(opponent).games), as_json)
+        for remark in *folder.remarks, *(f"skipped {count}: {why}" for why, count in learner.skipped.most_common()):
+            tell(remark, "yellow")
     tell(f"The histories are in {histories.write_dir}.")
+
+
+def _fail(error: str) -> None:
+    raise ComsatError(error)
+
+
+def _tell_lesson(opponent: str, lesson: "Lesson", games: int, as_json: bool) -> None:
+    changed = {key: count for key, count in (("corrected", lesson.corrected), ("filled", lesson.filled)) if count}
+    if as_json:
+        print_json({"opponent": opponent, "added": lesson.added, "games": games} | changed)
+    else:
+        words = {"corrected": "with the result corrected", "filled": "filled in"}
+        changes = "".join(f"{count} {words[key]}, " for key, count in changed.items())
+        tell(f"{opponent}: {lesson.added} added, {changes}{games} in all")

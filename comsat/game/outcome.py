@@ -9,7 +9,8 @@ from comsat.game.rules import VALUE
 CLEAR_LEAD = 1.5
 BEATEN_PERCENT = 25  # a bot that leaves with less chance of winning than this has lost
 
-Basis = Literal["engine", "defeated", "left", "saver", "worth"]
+# A "ruling" is a ladder's, of a game that was not played out.
+Basis = Literal["engine", "defeated", "left", "saver", "worth", "ladder", "ruling"]
 
 
 class Outcome(NamedTuple):
@@ -19,7 +20,7 @@ class Outcome(NamedTuple):
     @property
     def independent(self) -> bool:
         """Whether there is a winner that was not read off the final state, which would flatter a model of state."""
-        return self.basis not in (None, "worth")
+        return self.basis not in (None, "worth", "ruling")
 
 
 def worth(recording: Recording, player: int) -> int:

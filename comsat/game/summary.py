@@ -35,6 +35,11 @@ class GameSummary:
     unfit: str | None = None  # why nothing can be learned from it, such as "team game"
     identity: str | None = None  # equal for two saves of one game, where the file can tell
     ended: int | None = None  # when a player left, where the file goes on after that
+    lost_if_saver: tuple[int, ...] = ()  # in a replay that does not show who saved it
+    # Of a game that was saved live: see `Header`.
+    began: datetime.datetime | None = None
+    killed: bool = False
+    whole: bool = True
 
 
 def summarise(recording: Recording) -> GameSummary:
@@ -53,4 +58,16 @@ def summarise(recording: Recording) -> GameSummary:
     )
     left = min((player.left for player in header.players if player.left is not None), default=header.frames)
     unfit = LEFT_AT_ONCE if left < LEAST_FRAMES else None
-    return GameSummary("recording", header.frames, header.date, header.map.name, players, outcome_of(recording), unfit)
+    return GameSummary(
+        "recording",
+        header.frames,
+        header.date,
+        header.map.name,
+        players,
+        outcome_of(recording),
+        unfit,
+        header.game,
+        began=header.time,
+        killed=not header.ended,
+        whole=header.whole,
+    )

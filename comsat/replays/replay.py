@@ -15,7 +15,7 @@ from comsat.replays.rep.commands import CHAT, LEAVE, Commands, parse_commands
 from comsat.replays.rep.header import SHARED_CONTROL, ReplayHeader, Slot, parse_header
 from comsat.replays.rep.scenario import start_locations
 from comsat.replays.rep.sections import unpack_sections
-from comsat.replays.seats import outcome_of_replay, players_of
+from comsat.replays.seats import lost_if_saver, outcome_of_replay, players_of
 
 # Two saves of a game agree until the first saver leaves, but for chat. Its first seconds set it apart from other games.
 _IDENTITY_FRAMES = 480
@@ -55,7 +55,10 @@ def summarise_replay(replay: Replay) -> GameSummary:
     if any(slot.computer for slot in slots):
         unfit = AGAINST_COMPUTER
     outcome = outcome_of_replay(slots, replay.commands, replay.starts)
-    return GameSummary("rep", replay.frames, header.date, header.map, players, outcome, unfit, _identity(replay), ended)
+    losers = lost_if_saver(slots, replay.commands, replay.starts)
+    return GameSummary(
+        "rep", replay.frames, header.date, header.map, players, outcome, unfit, _identity(replay), ended, losers
+    )
 
 
 def _summarise_player(replay: Replay, slot: Slot, players: int) -> PlayerSummary:

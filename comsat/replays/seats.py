@@ -54,11 +54,7 @@ def players_of(header: ReplayHeader, commands: Commands) -> list[Slot]:
 
 
 def outcome_of_replay(players: list[Slot], commands: Commands, starts: dict[int, Point]) -> Outcome:
-    """The first of two people to leave lost. If neither is seen to, whoever saved the replay did, and ended it.
-
-    But an elimination leaves no trace, and a bot gives orders to the last. So a saver may have won who gave the last
-    order, or who was still attacking the other's buildings.
-    """
+    """The first of two people to leave lost. If neither is seen to, whoever saved the replay may have."""
     if len(players) != 2 or any(slot.computer for slot in players):
         return Outcome()
     rows, ids = commands.rows, [slot.player_id for slot in players]
@@ -68,13 +64,26 @@ def outcome_of_replay(players: list[Slot], commands: Commands, starts: dict[int,
     if leaver is not None:
         return Outcome(leaver, "defeated") if left[ids[leaver]][1] == _VICTORY else Outcome(1 - leaver, "left")
     savers = rows["player"][rows["kind"] == kinds.CHAT]
-    if len(savers) and savers[0] in ids and ids[0] not in left:
-        other = 1 - ids.index(savers[0])
-        silence = commands.last_action[ids[other]] - commands.last_action[savers[0]]
-        attacking = _ends_attacking(rows, players[1 - other], players[other], starts)
-        if silence > _SILENT_FRAMES or (silence >= 0 and not attacking):
-            return Outcome(other, "saver")
+    if len(savers) and savers[0] in ids and ids.index(savers[0]) in lost_if_saver(players, commands, starts):
+        return Outcome(1 - ids.index(savers[0]), "saver")
     return Outcome()
+
+
+def lost_if_saver(players: list[Slot], commands: Commands, starts: dict[int, Point]) -> tuple[int, ...]:
+    """Where nobody is seen to leave, whoever saved the replay ended it by leaving, or by an elimination.
+
+    That leaves no trace, and a bot gives orders to the last. So a saver may have won who gave the last order, or who
+    was still attacking the other's buildings.
+    """
+    rows, ids = commands.rows, [slot.player_id for slot in players]
+    if len(players) != 2 or np.isin(rows["player"][rows["kind"] == kinds.LEAVE], ids).any():
+        return ()
+
+    def lost(saver: Slot, other: Slot) -> bool:
+        silence = commands.last_action[other.player_id] - commands.last_action[saver.player_id]
+        return bool(silence > _SILENT_FRAMES or (silence >= 0 and not _ends_attacking(rows, saver, other, starts)))
+
+    return tuple(at for at in (0, 1) if lost(players[at], players[1 - at]))
 
 
 def _ends_attacking(rows: Array, player: Slot, other: Slot, starts: dict[int, Point]) -> bool:

@@ -19,6 +19,7 @@ from comsat.storage import is_archive_of
 MAX_FILE_BYTES = 64 << 20
 
 _GAME_NAME = re.compile(r"\.(npz|rep|rgd(\.(gz|bz2|xz))?)$", re.IGNORECASE)
+_SAVED_GAME = re.compile(r"comsat-game-\d+\.npz$")
 _KINDS = "recordings (.npz), replays (.rep) or dumps (.rgd)"
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, RuntimeError, ValueError)
 _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the two fields that come before a member's data
@@ -47,56 +48,59 @@ class Source:
             return content
 
 
-def find_sources(arguments: Sequence[str]) -> list[Source]:
+def find_sources(arguments: Sequence[str], also: re.Pattern[str] | None = None) -> list[Source]:
     """The games that the arguments stand for, in their order and then by name.
 
     An argument that stands for none gives one source whose `read` says why, so that the others can go on.
+    Files whose paths match `also` are taken too.
     """
-    return [source for argument in arguments for source in _expand(argument)]
+    wanted = re.compile(f"{_GAME_NAME.pattern}|{also.pattern}", re.IGNORECASE) if also else _GAME_NAME
+    return [source for argument in arguments for source in _expand(argument, wanted)]
 
 
-def _expand(argument: str) -> list[Source]:
+def _expand(argument: str, wanted: re.Pattern[str]) -> list[Source]:
     # Replays are often named after clans, as in "[Oops]Reach.rep", so a path that exists is never a pattern.
     if os.path.lexists(argument):
         empty = f"the folder holds no {_KINDS}"
-        found = list(_sources_at(argument, set()))
+        found = list(_sources_at(argument, set(), wanted))
     elif any(wildcard in argument for wildcard in "*?["):
         empty = f"no such file, and as a pattern it matches no {_KINDS}"
         visited: set[str] = set()
-        found = [source for path in _matches(argument) for source in _sources_at(path, visited)]
+        found = [source for path in _matches(argument, wanted) for source in _sources_at(path, visited, wanted)]
         found = list({source.name: source for source in found}.values())  # "**" matches a folder and its files too
     else:
         empty, found = "no such file or folder", []
     return found or [Source(argument, problem=empty)]
 
 
-def _matches(pattern: str) -> list[str]:
+def _matches(pattern: str, wanted: re.Pattern[str]) -> list[str]:
     """Brackets are a set of characters if that matches anything, and else part of a name."""
     for reading in pattern, pattern.replace("[", "[[]"):
         # Windows matches in any case by itself. Elsewhere, "*.rep" should still find "GAME.REP".
         any_case = re.sub(r"\.rep$", ".[rR][eE][pP]", reading)
         paths = glob.glob(any_case, recursive=True, include_hidden=True)  # noqa: PTH207 - it may be absolute
-        if found := sorted(path for path in paths if _worth_opening(path)):
+        if found := sorted(path for path in paths if _worth_opening(path, wanted)):
             return found
     return []
 
 
-def _sources_at(path: str, visited: set[str]) -> Iterator[Source]:
+def _sources_at(path: str, visited: set[str], wanted: re.Pattern[str]) -> Iterator[Source]:
     pending = [path]
     while pending:
         path = pending.pop()
         if not _is_folder(path):
-            yield from _members(path) if _is_archive(path) else [Source(path, path)]
+            yield from _members(path, wanted) if _is_archive(path) else [Source(path, path)]
         elif (real := os.path.realpath(path)) not in visited:  # links can lead in a circle
             visited.add(real)
             try:
                 with os.scandir(path) as entries:
-                    pending += sorted((entry.path for entry in entries if _worth_opening(entry.path)), reverse=True)
+                    found = [entry.path for entry in entries if _worth_opening(entry.path, wanted)]
+                pending += sorted(found, reverse=True)
             except OSError as error:
                 yield Source(path, problem=error.strerror)
 
 
-def _members(path: str) -> list[Source]:
+def _members(path: str, wanted: re.Pattern[str]) -> list[Source]:
     try:
         with zipfile.ZipFile(path) as archive:
             members = sorted(archive.infolist(), key=lambda member: member.filename)
@@ -109,9 +113,9 @@ def _members(path: str) -> list[Source]:
     found = []
     for member in members:
         name = f"{path}/{member.filename}"
-        if _is_hidden(PurePosixPath(member.filename).name):
+        if _is_hidden(PurePosixPath(member.filename).name) or (_SAVED_GAME.search(name) and not member.file_size):
             continue
-        if _GAME_NAME.search(name):
+        if wanted.search(name):
             found.append(Source(name, path, member))
         elif _is_archive(name):
             found.append(Source(name, problem="an archive inside an archive is not opened: unpack the outer one"))
@@ -137,10 +141,17 @@ def _check_size(size: int) -> None:
         raise ComsatError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MiB")
 
 
-def _worth_opening(path: str) -> bool:
-    if _is_hidden(Path(path).name):
+def _worth_opening(path: str, wanted: re.Pattern[str]) -> bool:
+    if _is_hidden(Path(path).name) or _is_given_up(path):
         return False
-    return (bool(_GAME_NAME.search(path)) and not _is_model(path)) or _is_archive(path) or _is_folder(path)
+    return (bool(wanted.search(path)) and not _is_model(path)) or _is_archive(path) or _is_folder(path)
+
+
+def _is_given_up(path: str) -> bool:
+    """A ladder deletes nothing, so the runtime empties a saved game that it no longer wants."""
+    with suppress(OSError):
+        return bool(_SAVED_GAME.search(path)) and not Path(path).stat().st_size
+    return False
 
 
 def _is_model(path: str) -> bool:

@@ -1,9 +1,7 @@
 """A game from a file, as an entry in the opponent's history. What the file tells in hindsight counts as scouted."""
 
 import datetime
-import hashlib
 from collections import Counter
-from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -16,10 +14,12 @@ from comsat.game.builds import Step
 from comsat.game.clock import MAX_FRAMES, REPORT_FRAMES
 from comsat.game.facts.verdicts import facts_in_hindsight
 from comsat.game.fog import setup_of
+from comsat.game.outcome import Outcome
 from comsat.game.pressure import ATTACK_FRAMES, attack_threshold, pressure_on
 from comsat.game.recording import Recording
 from comsat.game.rules import DEPOTS, UNITS, Race, frames_to_finish
 from comsat.game.summary import GameSummary, PlayerSummary
+from comsat.ladders.marks import Maker, Mark, Seat, seat_of
 from comsat.maps.atlas import BASE_RADIUS
 from comsat.models.facts.forecast import SETTLED
 from comsat.models.model import Model
@@ -27,22 +27,20 @@ from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
 from comsat.models.openings.symbols import alphabet_of
 
 _LOOKS = "looked.main", "looked.main_half", "looked.main_most", "looked.natural"
-_KINDS = "recording", "rgd", "rep"
-_LATE_FRAMES = 480  # one file may go on for a while after a player has left
-_STEP_FRAMES, _SAME_STEPS = 120, 0.7
+_FILE_MAKERS = "full", "rgd", "rep", "own"
+_TYPES = {unit.name: unit.id for unit in UNITS.values()}
 
 
-def past_game_of(model: Model, game: GameSummary, recording: Recording | None, player: int, content: bytes) -> PastGame:
-    """`player` is the bot. `content` is the file's, which makes the game's id if nothing in it does."""
+def past_game_of(model: Model, game: GameSummary, recording: Recording | None, player: int, id_: str) -> PastGame:
+    """`player` is the bot."""
     own, enemy = game.players[player], game.players[1 - player]
-    id_ = f"{game.kind}-{hashlib.sha256(game.identity.encode() if game.identity else content).hexdigest()[:24]}"
     winner, now = game.outcome.winner if game.outcome.independent else None, datetime.datetime.now(datetime.UTC)
     # Games of one day keep the order in which they were read.
-    time = min(datetime.datetime.combine(game.date, now.timetz()), now) if game.date else now
+    time = game.began or (min(datetime.datetime.combine(game.date, now.timetz()), now) if game.date else now)
     if recording and enemy.build is None:
         agent = Agent(setup_of(recording, player), model)
         agent.update(game.frames, next(recording.rows.split([game.frames])))
-        return replace(agent.past_game(id_, winner), time=time)
+        return replace(agent.past_game(id_, winner), time=time, build=recording.header.build)
     facts = facts_in_hindsight(model.race_facts(cast(Race, enemy.race)).set, game, 1 - player)
     steps = alphabet_of(cast(Race, own.race)).steps(own.build or [])
     return PastGame(
@@ -53,7 +51,7 @@ def past_game_of(model: Model, game: GameSummary, recording: Recording | None, p
         cast(Race, own.race),
         enemy.race,
         None if winner is None else winner == player,
-        None,
+        recording.header.build if recording else None,
         [(step.frame, UNITS[step.type].name) for step in steps],
         _evidence(enemy, min(game.frames, LAST_EVIDENCE_FRAME)),
         _finished_by(model, enemy, game.frames),
@@ -62,34 +60,33 @@ def past_game_of(model: Model, game: GameSummary, recording: Recording | None, p
     )
 
 
-def new_games(known: Sequence[PastGame], found: Sequence[PastGame]) -> list[PastGame]:
-    """Those of one opponent that are not known yet, from the same file, another kind of file, or live play."""
-    games, ids, matched = list(known), {game.game for game in known}, set()
-    for game in sorted(found, key=lambda game: _KINDS.index(_kind(game))):
-        if game.game in ids:
-            continue
-        ids.add(game.game)
-        # Bots repeat themselves, so a game stands for only one look-alike, and only one of another kind.
-        others = (other for other in games if _kind(other) != _kind(game) and (other.game, _kind(game)) not in matched)
-        if twin := next((other for other in others if _alike(game, other)), None):
-            matched.add((twin.game, _kind(game)))
-        else:
-            games.append(game)
-    return games[len(known) :]
-
-
-def _kind(game: PastGame) -> str:
-    kind = game.game.partition("-")[0]
-    return kind if kind in _KINDS else "live"
-
-
-def _alike(one: PastGame, other: PastGame) -> bool:
-    if abs(one.frames - other.frames) > _LATE_FRAMES or (one.race, one.enemy_race) != (other.race, other.enemy_race):
-        return False
-    same = sum(
-        any(name == its and abs(at - when) <= _STEP_FRAMES for when, its in other.steps) for at, name in one.steps
+def filled_in(known: PastGame, told: PastGame) -> PastGame:
+    """A game that was played under fog, with what a file of both sides tells of the enemy."""
+    return replace(
+        known,
+        enemy_race=told.enemy_race,
+        evidence=known.evidence | told.evidence,
+        finished_by=known.finished_by | told.finished_by,
+        facts=known.facts | told.facts,
+        attack=told.attack or known.attack,
     )
-    return same >= _SAME_STEPS * max(len(one.steps), len(other.steps))
+
+
+def mark_of_past_game(game: PastGame, opponent: str, own_name: str) -> Mark:
+    """The bot has the first seat. An id that was made from a file begins with that file's maker."""
+    maker = game.game.partition("-")[0]
+    build = [Step(frame, _TYPES[name]) for frame, name in game.steps if name in _TYPES]
+    return Mark(
+        cast(Maker, maker) if maker in _FILE_MAKERS else "live",
+        game.game,
+        [seat_of(own_name, game.race, None, build), Seat(opponent, game.enemy_race)],
+        game.frames,
+        game.map,
+        Outcome() if game.won is None else Outcome(int(not game.won), "engine"),
+        game.time.toordinal(),
+        time=game.time.timestamp(),
+        is_remembered=True,
+    )
 
 
 def _evidence(enemy: PlayerSummary, frame: int) -> dict[str, float]:

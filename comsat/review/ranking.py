@@ -3,11 +3,12 @@
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from msgspec import Struct
 from scipy.stats import hypergeom
 
+from comsat.ladders.results import Ending
 from comsat.models.payoffs import CONFIDENCE
 from comsat.models.threats.targets import NEEDS
 from comsat.review.results import GameResult
@@ -127,7 +128,11 @@ def review_of(me: Sequence[str], games: list[GameResult]) -> Review:
 
 
 def cause_of(game: GameResult) -> str | None:
-    """Such as "rush:Zerg_Zergling". None unless it is a loss, in a file that shows deaths."""
+    """Such as "rush:Zerg_Zergling". None unless it is a loss, in a file that shows deaths or by a ladder's ruling."""
+    if game.won is False and game.ending not in (None, "played"):
+        return game.ending
+    if game.won is False and game.slow and not game.post_mortem:
+        return "slow_frames"
     if game.won is not False or game.kind != "recording":
         return None
     if game.post_mortem:
@@ -137,10 +142,12 @@ def cause_of(game: GameResult) -> str | None:
 
 def _loss_groups(by: By, games: Sequence[GameResult]) -> list[Group]:
     keys = {at: set(_LOSS_KEYS[by](game)) for at, game in enumerate(games) if cause_of(game)}
+    played = sum(game.won is False and game.ending == "played" and at not in keys for at, game in enumerate(games))
     found = []
     for key in set[str]().union(*keys.values()):
         lost = [at for at, held in keys.items() if key in held]
-        share = Share.among(key in held for held in keys.values())
+        # A ladder tells of every loss whether it was a crash or a time-out, even where nothing else is known of it.
+        share = Share.among([*(key in held for held in keys.values()), *[False] * played * (key in get_args(Ending))])
         found.append(_group(by, key, share, lost, games))
         found[-1].cost, found[-1].sure = len(lost), _sureness_of_share(share)
     return _ranked(found)

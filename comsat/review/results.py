@@ -4,9 +4,9 @@ import datetime
 
 from msgspec import Struct
 
-from comsat.game.clock import OPENING_FRAMES
-from comsat.game.rules import IS_BUILDING
 from comsat.game.summary import GameSummary
+from comsat.ladders.marks import Mark
+from comsat.ladders.results import Ending
 from comsat.models.model import Model
 from comsat.review.account import Account
 from comsat.review.facts import believed_facts, true_facts
@@ -35,16 +35,18 @@ class GameResult(Struct, kw_only=True):
     post_mortem: PostMortem | None = None  # of a loss
     main_seen: int | None = None  # the first frame by which half of the enemy's main had been seen
     alerts: list[Alert] = []  # one for each attack, and each kind of unit, that came
+    game: str | None = None  # its id, if it was played live
+    ending: Ending | None = None  # where a ladder tells, or the bot's recording was never finished
+    slow: bool = False  # the bot broke AIIDE's limits for slow frames
+    facts_are_true: bool = False  # though it is one-sided, since there is a replay too
 
 
 class FileResults(Struct):
     """All that one file gave. It has two games if the bot played itself."""
 
-    names: list[str]
+    mark: Mark
     games: list[GameResult] = []
     skipped: str | None = None
-    identity: str | None = None
-    sites: list[list[tuple[int, int, int]]] = []  # for each game, the type and tile of the bot's first buildings
 
 
 def result_of(game: GameSummary, player: int, model: Model, account: Account | None) -> GameResult:
@@ -70,8 +72,3 @@ def result_of(game: GameSummary, player: int, model: Model, account: Account | N
             result.enemy_facts = believed_facts(timeline.reports[-1])
         result.post_mortem = account.post_mortem if result.won is False else None
     return result
-
-
-def sites_of(game: GameSummary, player: int) -> list[tuple[int, int, int]]:
-    steps = (step for step in game.players[player].build or [] if step.frame < OPENING_FRAMES)
-    return [(step.type, step.x // 32, step.y // 32) for step in steps if IS_BUILDING[step.type]]

@@ -79,6 +79,8 @@ def result_of(names: Sequence[str], outcome: Outcome) -> str:
     if outcome.winner is None:
         return "No result on record"
     name = distinct_names(names)[outcome.winner]
+    if outcome.basis == "ruling":
+        return f"{name} won by a ruling, after a crash or a time-out"
     return f"{name} won" if outcome.independent else f"No result on record; {name} was well ahead at the end"
 
 

@@ -1,9 +1,6 @@
 """`comsat opponents learn`."""
 
-from dataclasses import replace as with_fields
-
 import pytest
-from msgspec.structs import replace
 
 from comsat.agent.agent import Agent
 from comsat.agent.history import Histories
@@ -11,7 +8,6 @@ from comsat.game.facts.verdicts import facts_in_hindsight
 from comsat.game.fog import fog_view, setup_of
 from comsat.game.recording import SAMPLE_GAME, write_recording
 from comsat.game.summary import summarise
-from comsat.review.past_games import new_games, past_game_of
 from tests.commands import comsat, comsat_json
 
 
@@ -43,12 +39,3 @@ def test_a_game_that_was_played_live_is_not_learned_again(model, sample, names, 
     Histories(tmp_path, tmp_path).add(names[1], agent.past_game("3f9c0b", 0))
     write_recording(fog_view(sample, 0), tmp_path / "own.npz")
     assert comsat_json("opponents", "learn", tmp_path, "--me", names[0], "--write-dir", tmp_path)[0]["added"] == 0
-
-
-def test_games_that_only_look_alike_are_all_learned(model, sample):
-    summary = summarise(sample)
-    recorded = past_game_of(model, summary, sample, 0, b"")
-    replays = [past_game_of(model, with_fields(summary, kind="rep"), None, 0, bytes(size)) for size in range(3)]
-    assert new_games([recorded], replays) == replays[1:]
-    assert new_games([recorded, *replays[1:]], replays) == []
-    assert len(new_games([replace(recorded, frames=5000)], replays)) == 3

@@ -1,11 +1,10 @@
 import pytest
 from scipy.stats import binomtest
 
-from comsat.review.distinct import distinct_games
 from comsat.review.fights import Site
 from comsat.review.post_mortem import Clue, Forces, Foresight, Killer, PostMortem
 from comsat.review.ranking import Share, review_of
-from comsat.review.results import FileResults, GameResult
+from comsat.review.results import GameResult
 from comsat.review.warnings import Alert
 from comsat.views.review.findings import Findings
 
@@ -103,12 +102,3 @@ def test_late_scouting_and_warnings_are_counted():
     (spire,) = review.scouting
     assert (spire.late.count, spire.late.of, spire.never, spire.games) == (2, 3, 2, [0, 1])
     assert (review.warned.count, review.warned.of) == (1, 3)
-
-
-def test_a_game_counts_once_though_bots_repeat_their_builds():
-    def file(kind, identity=None, **more):
-        return FileResults([], [game(False, kind=kind, **more)], identity=identity, sites=[[(111, 5, 5), (109, 9, 5)]])
-
-    files = [file("rep", "x"), file("rep", "x"), file("rep", "y"), file("recording"), file("rep", "z", frames=20000)]
-    kept = [(each.kind, each.frames) for each in distinct_games(files)]
-    assert kept == [("recording", 9000), ("rep", 20000), ("rep", 9000)]

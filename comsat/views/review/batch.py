@@ -1,26 +1,33 @@
 """Files in, and each game's result and page out: in parallel, and only what is new."""
 
+import dataclasses
 import gc
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import joblib
+from msgspec.structs import replace
 
 from comsat.errors import ComsatError, naming
+from comsat.game.outcome import Outcome
 from comsat.game.recording import Recording
 from comsat.game.summary import summarise
+from comsat.ladders.folder import LadderFolder
+from comsat.ladders.marks import Mark, mark_of
 from comsat.models.model import Model, load_model
 from comsat.replays.games import parse_game
 from comsat.replays.sources import Source
 from comsat.review.account import Account
 from comsat.review.cache import ResultCache
-from comsat.review.distinct import distinct_games
+from comsat.review.distinct import Choice, bare_result, choose, name_alike, settled
 from comsat.review.facts import with_facts
-from comsat.review.results import FileResults, GameResult, result_of, sites_of
+from comsat.review.learning import remembered_in
+from comsat.review.results import FileResults, GameResult, result_of
 from comsat.review.timeline import timeline_of
 from comsat.views.review.folder import ReviewFolder
 from comsat.views.story.page import builds_only, page_of, tell
@@ -28,6 +35,7 @@ from comsat.views.story.page import builds_only, page_of, tell
 _FEWEST_FOR_WORKERS = 12  # starting one costs as much as a few games
 _ID_DIGITS = 6
 _COPY = "second copy of a game"
+_NO_FILE = "game that only the results above this folder have; give them too, to count it"
 
 
 @cache
@@ -41,11 +49,24 @@ def _model_of(path: str | None, facts: str) -> Model:
 @dataclass
 class Batch:
     games: list[GameResult] = field(default_factory=list)  # in the order of their files
+    unsaved: list[GameResult] = field(default_factory=list)  # that only a history knows of
     names: Counter[str] = field(default_factory=Counter)  # of all players, with their files
     skipped: Counter[str] = field(default_factory=Counter)
     errors: dict[str, str] = field(default_factory=dict)  # by file
     pages: set[str] = field(default_factory=set)  # second copies have theirs too
     newly_read: int = 0
+
+
+class _Task(NamedTuple):
+    """A file to study; and if its own account does not stand, the game's outcome and the bot's seat."""
+
+    source: Source
+    digest: str
+    ruling: tuple[Outcome, int] | None = None
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(f"{self.digest}{self.ruling}".encode()).hexdigest()[:32] if self.ruling else self.digest
 
 
 @dataclass(frozen=True)
@@ -58,87 +79,130 @@ class Reviewer:
     cache: ResultCache
     folder: ReviewFolder | None
 
-    def read_all(self, sources: Sequence[Source], jobs: int, on_file: Callable[[], object]) -> Batch:
-        batch, files, missing = Batch(), dict[str, FileResults | None](), []
-        for source in sources:
+    def read_all(self, ladder: LadderFolder, jobs: int, on_file: Callable[[], object]) -> Batch:
+        batch, tasks = Batch(errors=dict(ladder.errors)), []
+        for source in ladder.games:
             try:
-                digest = hashlib.sha256(source.read()).hexdigest()[:32]
+                tasks.append(_Task(source, hashlib.sha256(source.read()).hexdigest()[:32]))
             except ComsatError as error:
                 batch.errors[source.name] = str(error)
-            else:
-                if digest in files:
-                    batch.skipped[_COPY] += 1
-                elif (known := self._known(source, digest)) is not None:
-                    files[digest] = known
-                else:
-                    files[digest] = None
-                    missing.append((source, digest))
-                    continue
-            on_file()
-        batch.newly_read = len(missing)
-        parallel = joblib.Parallel(jobs if len(missing) >= _FEWEST_FOR_WORKERS else 1, return_as="generator")
-        done = parallel(joblib.delayed(self._read)(*each) for each in missing)
-        for (source, digest), result in zip(missing, done, strict=True):
-            if isinstance(result, str):
-                batch.errors[source.name] = result
-            else:
-                files[digest] = self._named(result, source, digest)
-            on_file()
-        _gather([each for each in files.values() if each], batch)
+                on_file()
+        studied = self._study_all(tasks, batch, jobs, on_file)
+        tasks = [task for task in tasks if task.key in studied]
+        files = [(task.source.name, studied[task.key].mark) for task in tasks] + self._remembered(ladder, batch)
+        choices = choose([name for name, _ in files], [mark for _, mark in files], ladder, self.me)
+        chosen = {choice: _task_for(choice, tasks, studied) for choice in choices.games if choice.is_told}
+        studied |= self._study_all([task for task in chosen.values() if task.ruling], batch, jobs, lambda: None)
+
+        def result(choice: Choice) -> GameResult:
+            name, mark = files[choice.at]
+            game = bare_result(
+                f"{name}#{mark.identity}" if mark.is_remembered else name, mark, choice.seat, choice.verdict
+            )
+            if (task := chosen.get(choice)) and (told := _game_in(studied.get(task.key), choice.seat)):
+                whole = choice.whole and _game_in(studied[tasks[choice.whole[0]].key], choice.whole[1])
+                game = settled(replace(told, file=name), choice.verdict, whole)
+            return replace(game, game=mark.identity if mark.maker == "live" else None)
+
+        batch.games = [*map(result, choices.games), *choices.results]
+        batch.unsaved = [*map(result, choices.unsaved)]
+        name_alike(batch.games)
+        used = {choice.at for choice in choices.games}
+        batch.skipped.update(studied[task.key].skipped or _COPY for at, task in enumerate(tasks) if at not in used)
+        batch.skipped += Counter({_NO_FILE: choices.passed_over})
+        batch.pages = {game.page for results in studied.values() for game in results.games if game.page}
+        batch.names.update(name for _, mark in files for name in {seat.name for seat in mark.seats} if name)
+        batch.names |= Counter(bot for each in ladder.results.values() for bot in set(each.bots) if bot)
         return batch
 
-    def _known(self, source: Source, digest: str) -> FileResults | None:
-        if (results := self.cache.get(digest)) is None:
+    def _remembered(self, ladder: LadderFolder, batch: Batch) -> list[tuple[str, Mark]]:
+        found = []
+        for source in ladder.histories:
+            try:
+                found += [(source.name, mark) for _, mark in remembered_in(source, ladder, self.me)]
+            except ComsatError as error:
+                batch.errors[source.name] = str(error)
+        return found
+
+    def _study_all(
+        self, tasks: list[_Task], batch: Batch, jobs: int, on_file: Callable[[], object]
+    ) -> dict[str, FileResults]:
+        studied, missing = {}, dict[str, _Task]()
+        for task in tasks:
+            if task.key not in studied and task.key not in missing:
+                if (known := self._known(task)) is None:
+                    missing[task.key] = task
+                    continue
+                studied[task.key] = known
+            on_file()
+        batch.newly_read += sum(not task.ruling for task in missing.values())
+        parallel = joblib.Parallel(jobs if len(missing) >= _FEWEST_FOR_WORKERS else 1, return_as="generator")
+        for task, result in zip(
+            missing.values(), parallel(map(joblib.delayed(self._read), missing.values())), strict=True
+        ):
+            if isinstance(result, str):
+                batch.errors[task.source.name] = result
+            else:
+                studied[task.key] = self._named(result, task)
+            on_file()
+        return studied
+
+    def _known(self, task: _Task) -> FileResults | None:
+        if (results := self.cache.get(task.key)) is None:
             return None
-        pages = [game.page or "" for game in self._named(results, source, digest).games]
+        pages = [game.page or "" for game in self._named(results, task).games]
         return results if not self.folder or all(map(self.folder.has, pages)) else None
 
-    def _named(self, results: FileResults, source: Source, digest: str) -> FileResults:
+    def _named(self, results: FileResults, task: _Task) -> FileResults:
         for game in results.games:
-            game.file = source.name
-            game.id = digest[:_ID_DIGITS] + f"-{game.player}" * (len(results.games) > 1)
-            game.page = self.folder.page_name(source.name, digest, game.player) if self.folder else None
+            is_mirror = (
+                all(seat.name.casefold() in self.me for seat in results.mark.seats) and results.mark.view is None
+            )
+            game.id = task.digest[:_ID_DIGITS] + f"-{game.player}" * is_mirror
+            game.page = self.folder.page_name(task.source.name, task.key, game.player) if self.folder else None
         return results
 
-    def _read(self, source: Source, digest: str) -> FileResults | str:
+    def _read(self, task: _Task) -> FileResults | str:
         """Or what is wrong with the file. Each is cached as it is done, so an interruption loses none."""
         try:
-            content = source.read()
-            with naming(source.name):
-                results = self._study(source, digest, content)
+            content = task.source.read()
+            with naming(task.source.name):
+                results = self._study(task, content)
         except ComsatError as error:
             return str(error)
-        self.cache.put(digest, results)
+        self.cache.put(task.key, results)
         return results
 
-    def _study(self, source: Source, digest: str, content: bytes) -> FileResults:
+    def _study(self, task: _Task, content: bytes) -> FileResults:
         game, model = parse_game(content), _model_of(self.model, self.facts)
         summary = summarise(game) if isinstance(game, Recording) else game
-        results = FileResults([player.name for player in summary.players], identity=summary.identity)
-        mine = [at for at, name in enumerate(results.names) if name.casefold() in self.me]
+        results = FileResults(mark_of(summary))
+        mine = [at for at, player in enumerate(summary.players) if player.name.casefold() in self.me]
+        if task.ruling:
+            summary, mine = dataclasses.replace(summary, outcome=task.ruling[0]), [task.ruling[1]]
         seats = [at for at in mine if summary.players[at].build is not None]
         if not seats or len(summary.players) != 2:
             results.skipped = "another's game" if not mine else "not a 1v1" if seats else "only the other player's view"
             return results
+        # No fight decided a game that a ladder ruled on.
+        winner = None if summary.outcome.basis == "ruling" else summary.outcome.winner
         for seat in seats:
-            account = None
-            if isinstance(game, Recording):
-                account = Account(timeline_of(game, model, seat), summary.outcome.winner)
+            account = Account(timeline_of(game, model, seat), winner) if isinstance(game, Recording) else None
             results.games.append(result_of(summary, seat, model, account))
-            results.sites.append(sites_of(summary, seat))
             if self.folder:
                 story = tell(summary, model, account) if account else builds_only(summary, model, seat)
-                page = page_of(Path(source.name).name, story, self.folder.stamp)
-                self.folder.write(self.folder.page_name(source.name, digest, seat), page)
+                page = page_of(Path(task.source.name).name, story, self.folder.stamp)
+                self.folder.write(self.folder.page_name(task.source.name, task.key, seat), page)
         return results
 
 
-def _gather(files: list[FileResults], batch: Batch) -> None:
-    kept = set(map(id, distinct_games(files)))
-    for file in files:
-        games = [game for game in file.games if id(game) in kept]
-        batch.games += games
-        batch.pages.update(game.page for game in file.games if game.page)
-        batch.names.update(set(file.names))
-        if not games:
-            batch.skipped[file.skipped or _COPY] += 1
+def _task_for(choice: Choice, tasks: list[_Task], studied: dict[str, FileResults]) -> _Task:
+    """A file is studied again if another file or the ladder overrules it, or knows the bot by another name."""
+    task = tasks[choice.at]
+    own, outcome = studied[task.key].mark.outcome, choice.verdict.outcome
+    stands = own == outcome or (own.independent and outcome.independent and own.winner == outcome.winner)
+    return task if stands and _game_in(studied[task.key], choice.seat) else task._replace(ruling=(outcome, choice.seat))
+
+
+def _game_in(results: FileResults | None, seat: int) -> GameResult | None:
+    return next((game for game in results.games if game.player == seat), None) if results else None

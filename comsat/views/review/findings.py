@@ -15,7 +15,7 @@ from comsat.review.results import GameResult
 from comsat.views.review.habits import habit_of
 from comsat.views.review.remedies import remedy_for
 from comsat.views.verdicts import FAULTS, cause_title
-from comsat.views.wording import counted, label_of, listed, race_name, some_of
+from comsat.views.wording import counted, label_of, listed, some_of
 
 HEADINGS: dict[By, str] = {
     "cause": "Cause of loss",
@@ -26,7 +26,14 @@ HEADINGS: dict[By, str] = {
     "map": "Map",
 }
 _TITLES: dict[By, str] = {"opponent": "Games against {}", "opening": "Our opening: {}", "map": "Games on {}"}
-_WITHOUT_A_FIGHT = {NO_FIGHT: "Lost with no real fight", BEHIND: "Behind when the game was stopped, with no real fight"}
+_WITHOUT_A_FIGHT = {
+    NO_FIGHT: "Lost with no real fight",
+    BEHIND: "Behind when the game was stopped, with no real fight",
+    "crash": "The bot crashed, or was killed",
+    "slow_frames": "Too many slow frames",
+    "time_limit": "Behind on score at the time limit",
+    "real_time": "Stopped for taking too long by the clock",
+}
 
 
 class Priority(NamedTuple):
@@ -60,10 +67,19 @@ class Findings:
         counts = {
             "Decided by a clear lead at the end, with no result on record": sum(game.ruled for game in games),
             "Against itself, counted once for each side": len(games) - len({game.file for game in games}),
+            "Won because the opponent crashed or was too slow": sum(
+                bool(game.won) and game.ending in ("crash", "slow_frames") for game in games
+            ),
+            "Ended by a crash or a time-out, with no winner": sum(
+                game.won is None and game.ending is not None for game in games
+            ),
+            "Had more slow frames than AIIDE allows": sum(game.slow for game in games),
             "Lost with no cause, since the file is no recording": sum(
                 game.won is False and cause_of(game) is None for game in games
             ),
-            "One-sided, so the enemy's facts are as Comsat judged them": sum(game.one_sided for game in games),
+            "One-sided, so the enemy's facts are as Comsat judged them": sum(
+                game.one_sided and not game.facts_are_true for game in games
+            ),
         }
         return [f"{text}: {counted(count, 'game')}." for text, count in counts.items() if count]
 
@@ -78,20 +94,20 @@ class Findings:
 
     def name(self, group: Group) -> str:
         if group.by == "cause":
-            return _cause_name(group.key)
+            return cause_name(group.key)
         if group.by == "fault":
             return FAULTS[cast(Fault, group.key)]
         if group.by == "opening":
             return f"{name_of(group.key)} ({group.key[0]})"
         if group.by == "fact":
             return habit_of(group.key)
-        return (group.key or "(no name)") + (f" ({race_name(group.race)})" if group.race else "")
+        return (group.key or "(no name)") + (f" ({group.race})" if group.race not in (None, "Unknown") else "")
 
     def file(self, game: GameResult) -> str:
         return Path(game.file).name
 
     def cause(self, game: GameResult) -> str:
-        return _cause_name(cause) if (cause := cause_of(game)) else ""
+        return cause_name(cause) if (cause := cause_of(game)) else ""
 
     def _priority(self, group: Group) -> Priority:
         lost, games = group.lost, [self._review.games[at] for at in group.games]
@@ -150,6 +166,6 @@ def _clues(cases: Sequence[PostMortem]) -> Counter[str]:
     return Counter(label_of(each.foresight.clue.building) for each in cases if each.foresight and each.foresight.clue)
 
 
-def _cause_name(key: str) -> str:
+def cause_name(key: str) -> str:
     kind, _, unit = key.partition(":")
     return _WITHOUT_A_FIGHT.get(kind) or cause_title(cast(Kind, kind), unit or None)

@@ -8,6 +8,7 @@ from comsat.errors import ComsatError, naming
 from comsat.review.ranking import Review
 from comsat.storage import atomic_write, check_replaceable
 from comsat.views.pages.render import bokeh_name, bokeh_script, render_page
+from comsat.views.review.comparison import Told
 from comsat.views.review.findings import Findings
 
 _HEAD_BYTES = 1024
@@ -44,10 +45,19 @@ class ReviewFolder:
             # A file's name need not be valid Unicode.
             file.write(text.encode(errors="replace"))
 
-    def finish(self, review: Review, remarks: list[str]) -> None:
+    def finish(self, review: Review, remarks: list[str], comparison: Told | None = None) -> None:
         if not (self.path / "games" / bokeh_name()).exists():
             self.write(f"games/{bokeh_name()}", bokeh_script())
-        page = render_page("review.html", [], None, None, review=review, findings=Findings(review), remarks=remarks)
+        page = render_page(
+            "review.html",
+            [],
+            None,
+            None,
+            review=review,
+            findings=Findings(review),
+            remarks=remarks,
+            comparison=comparison,
+        )
         self.write(self.index.name, page)
 
     def keep_only(self, pages: Collection[str]) -> None:

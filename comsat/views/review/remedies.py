@@ -34,6 +34,10 @@ _FAULTS: dict[Fault, str] = {
     "unscouted": "Scout again before then. Each report says where, in response.scout.",
 }
 _GENERAL = {
+    "crash": "Read the bot's log of these games, and look at what had just come into sight when its recording ends.",
+    "slow_frames": "Time the bot's frames. AIIDE allows 319 over 55 ms, 9 over a second, and none over ten.",
+    "time_limit": "Finish won games: look for the enemy's last buildings, on islands and in the air too.",
+    "real_time": "Time the bot's frames, and look for one that never ends.",
     NO_FIGHT: "Look for a crash, a time-out, or a rule that gives up too soon.",
     BEHIND: "No fight did the harm, so compare the two sides' economies.",
     "opponent": "Prepare for this opponent: comsat opponents shows what it plays.",

@@ -1,8 +1,9 @@
 """A review's first screen."""
 
 from comsat.review.ranking import Review
+from comsat.views.review.comparison import Told
 from comsat.views.review.findings import Findings
-from comsat.views.terminal.console import console, plain
+from comsat.views.terminal.console import console, plain, table
 
 
 def show_review(review: Review) -> None:
@@ -18,3 +19,11 @@ def show_review(review: Review) -> None:
         out.print(f"   {priority.remedy}", style="green", soft_wrap=True)
         out.print(plain(f"   See {review.games[priority.group.games[0]].file}"), style="dim", soft_wrap=True)
     out.print()
+
+
+def show_comparison(comparison: Told) -> None:
+    out = console()
+    out.print(plain(comparison.headline), style="bold", soft_wrap=True)
+    for columns, rows in comparison.tables:
+        if rows:
+            out.print(table("", columns, rows))
