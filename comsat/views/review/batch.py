@@ -111,7 +111,9 @@ class Reviewer:
         batch.skipped.update(studied[task.key].skipped or _COPY for at, task in enumerate(tasks) if at not in used)
         batch.skipped += Counter({_NO_FILE: choices.passed_over})
         batch.pages = {game.page for results in studied.values() for game in results.games if game.page}
-        batch.names.update(name for _, mark in files for name in {seat.name for seat in mark.seats} if name)
+        batch.names.update(
+            name for _, mark in files[: len(tasks)] for name in {seat.name for seat in mark.seats} if name
+        )
         batch.names |= Counter(bot for each in ladder.results.values() for bot in set(each.bots) if bot)
         return batch
 
