@@ -82,7 +82,8 @@ def _missed_clue(cases: Sequence[PostMortem]) -> str:
         return ""
     building, count = Counter(clue.building for clue, _ in missed).most_common(1)[0]
     by = clock(min(struck for _, struck in missed) - IN_TIME_FRAMES)
-    return f"Their {label_of(building)} went unscouted in {some_of(count, len(cases))}: look for it before {by}."
+    unseen = f"neither they nor their {label_of(building)} had been seen in time"
+    return f"In {some_of(count, len(cases))}, {unseen}: scout before {by}."
 
 
 def _for_sortie(cases: Sequence[PostMortem]) -> str:
