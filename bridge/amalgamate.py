@@ -1,16 +1,15 @@
 """Writes the in-process Comsat as one header and one source file, to drop into a bot's project.
 
-Run `python bridge/amalgamate.py FOLDER`. It needs nothing but Python.
+Run `python bridge/amalgamate.py FOLDER`. It needs nothing but Python. `comsat embed` does this, and adds a model.
 """
 
 import argparse
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 BRIDGE = Path(__file__).resolve().parent
-NOTICE = "// Comsat in one file, written by bridge/amalgamate.py. Do not edit. docs/runtime.md is the guide.\n"
+NOTICE = "// Comsat in one file, written by `comsat embed`. Do not edit. docs/runtime.md is the guide.\n"
 # What includes windows.h or BWAPI.h comes last, so that their macros touch nothing else.
 SOURCES = "json/*.cpp rows/[!p]*.cpp adviser.cpp runtime/*.cpp saving/*.cpp bwapi/*.cpp rows/p*.cpp"
 _OWN_INCLUDE = re.compile(r'#include "(.+)"')
@@ -29,14 +28,18 @@ def lines_of(path: Path, seen: set[Path]) -> Iterator[str]:
             yield from lines_of(BRIDGE / "src" / included[1], seen)
 
 
-def write(folder: Path) -> None:
+def files() -> dict[str, str]:
     seen: set[Path] = set()
     paths = [path for pattern in SOURCES.split() for path in sorted((BRIDGE / "src").glob(pattern))]
     body = "".join(line for path in paths for line in lines_of(path, seen))
     start = '#ifndef COMSAT_EMBEDDED\n#define COMSAT_EMBEDDED\n#endif\n#include "comsat.hpp"\n'
+    return {"comsat.hpp": (BRIDGE / "include" / "comsat.hpp").read_text("utf-8"), "comsat.cpp": NOTICE + start + body}
+
+
+def write(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "comsat.cpp").write_text(NOTICE + start + body, "utf-8")
-    shutil.copyfile(BRIDGE / "include" / "comsat.hpp", folder / "comsat.hpp")
+    for name, text in files().items():
+        (folder / name).write_text(text, "utf-8")
 
 
 if __name__ == "__main__":

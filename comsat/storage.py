@@ -36,6 +36,7 @@ EXPORT_NOTICE = b"// Written by `comsat export`. Give comsat::exportedModel() as
 _STARTS = {
     "page": re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype\s+)?html", re.IGNORECASE),
     "model for a bot": re.compile(re.escape(EXPORT_MAGIC) + b"|" + re.escape(EXPORT_NOTICE)),
+    "source file of Comsat's": re.compile(rb"(\xef\xbb\xbf)?// Comsat (in one file,|for BWAPI bots:)"),
 }
 # zipfile inflates all that one read hands it, whatever size the member claims, so reads stay small.
 _READ_BYTES = 4096
@@ -94,7 +95,9 @@ def check_writable(folder: Path) -> None:
             probe.unlink(missing_ok=True)
 
 
-def check_replaceable(path: FilePath, kind: Literal["model", "page", "model for a bot"]) -> None:
+def check_replaceable(
+    path: FilePath, kind: Literal["model", "page", "model for a bot", "source file of Comsat's"]
+) -> None:
     """Refuse an output's name if a file of another kind has it. What a file holds decides, not how its name ends."""
     target = Path(path)
     with naming(path):
@@ -108,7 +111,7 @@ def check_replaceable(path: FilePath, kind: Literal["model", "page", "model for 
                 file.seek(0)
                 if not start or (_STARTS[kind].match(start) if kind in _STARTS else is_archive_of(kind, file)):
                     return
-        raise ComsatError(f"it is not a {kind}, and would be overwritten: give --out another name")
+        raise ComsatError(f"it is not a {kind}, and would be overwritten: move it, or write to another name")
 
 
 def write_archive(path: FilePath, header: bytes, arrays: Mapping[str, Array]) -> None:

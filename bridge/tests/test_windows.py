@@ -13,7 +13,7 @@ from bridge.tests.driver import python_plays
 from comsat.agent.history import Histories
 from comsat.export.model import write_export
 from comsat.game.clock import clock
-from comsat.game.recording import write_recording
+from comsat.game.recording import read_recording, write_recording
 from comsat.models.model import load_model
 from tests.bots.fixtures import SAMPLES, read_game
 from tests.bots.script import live_script
@@ -100,6 +100,13 @@ def test_it_plays_a_recording_and_remembers_the_opponent(folder):
     assert drawn(folder, "bot.dll", 1) == ["Comsat: bwapi-data/AI/comsat.model: there is no such file"]
     assert any(line.startswith("Comsat at 5:02") for line in drawn(folder, "whole.dll", 1))
     histories = Histories(folder / "bwapi-data/read", folder / "bwapi-data/write")
-    assert len(list(histories.write_dir.iterdir())) == 1
+    assert sorted(path.suffix for path in histories.write_dir.iterdir()) == [".json", ".npz", ".npz", ".npz"]
     games = histories.load(recording.header.players[1].name).games
     assert [(game.frames, game.build in ("standard", "rush")) for game in games] == [(7200, True)] * 3
+    saved = [read_recording(histories.write_dir / f"comsat-game-{number}.npz").header for number in (1, 2, 3)]
+    assert [(header.game, header.frames) for header in saved] == [(game.game, 7200) for game in games]
+
+
+def test_a_file_that_is_built_as_cpp14_is_told_so(folder):
+    done = subprocess.run([COMPILER, "-std=c++14", "-E", "comsat.hpp"], cwd=folder, capture_output=True, text=True)
+    assert "needs C++17" in done.stderr

@@ -31,6 +31,7 @@ for command in (
     train.train,
     evaluate.evaluate,
     export.export,
+    export.embed,
     meta.meta,
     skill.skill,
     opponents.opponents,

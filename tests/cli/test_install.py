@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from bridge import amalgamate
+from comsat.storage import EXPORT_MAGIC
 from tests.conftest import ROOT
 from tests.needs import require
 
@@ -28,3 +30,8 @@ def test_an_install_outside_the_checkout_advises(kind, tmp_path):
     report = json.loads(output.splitlines()[30])
     assert report["file"].startswith(str(tmp_path / "site"))
     assert report["openings"][0]["id"] == "T.factory.fast_expand"
+
+    subprocess.run([sys.executable, "-m", "comsat", "embed", "mine"], cwd=tmp_path, env=environment, check=True)
+    assert (tmp_path / "mine" / "comsat.model").read_bytes().startswith(EXPORT_MAGIC)
+    written = {name: (tmp_path / "mine" / name).read_text("utf-8") for name in amalgamate.files()}
+    assert kind == "git" or written == amalgamate.files()  # git has only what is committed

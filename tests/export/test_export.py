@@ -8,6 +8,7 @@ import pytest
 from comsat.errors import ComsatError
 from comsat.export.constants import constants
 from comsat.export.model import exported, write_export
+from comsat.export.project import write_project
 from comsat.models.model import load_model
 from tests.commands import comsat
 from tests.conftest import ROOT
@@ -69,3 +70,15 @@ def test_the_command_takes_facts_and_a_repertoire(tmp_path):
     comsat("export", "--out", out, "--facts", tmp_path / "facts.toml", *given)
     assert b'"name":"Bunker first"' in out.read_bytes()
     assert b"\\nquick_gates\\n" in out.read_bytes()
+
+
+def test_embedding_replaces_comsats_own_files_and_no_others(content, tmp_path):
+    for _ in range(2):
+        written = write_project(content, tmp_path, compile_in=True)
+    assert sorted(tmp_path.iterdir()) == sorted(written)
+    assert [path.name for path in written] == ["comsat.hpp", "comsat.cpp", "comsat_model.cpp"]
+    (tmp_path / "comsat.cpp").write_text("// my own wrapper")
+    with pytest.raises(ComsatError, match="would be overwritten"):
+        write_project(content, tmp_path, compile_in=False)
+    assert sorted(tmp_path.iterdir()) == sorted(written)
+    assert (tmp_path / "comsat.cpp").read_text() == "// my own wrapper"

@@ -58,6 +58,7 @@ public final class ExampleBot extends DefaultBWListener {
         Options options = new Options();
         options.repertoire.add(new Build("standard"));
         options.repertoire.add(new Build("rush"));
+        options.saveGames = 20; // for `comsat review`, once the ladder hands them back
         options.server = arguments.length > 0 && arguments[0].equals("--server");
         ExampleBot bot = new ExampleBot(options);
         bot.client = new BWClient(bot);

@@ -9,6 +9,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from comsat import __version__
+
 PROJECT = Path(__file__).parents[1]
 RELEASED_BOT = PROJECT.parents[1] / "tests/release/programs/5692f73/ReleasedBot.java"
 REPOSITORY = Path("/usr/share/maven-repo")
@@ -16,7 +18,10 @@ LIBRARIES = {name: Path(f"/usr/share/java/{name}.jar") for name in ("jna", "gson
 NEEDED = [
     REPOSITORY / "org/junit/junit-bom",  # the compiler plugin imports it, and its package does not say so
     REPOSITORY / "org/codehaus/mojo/exec-maven-plugin",
-    *(REPOSITORY / f"org/apache/maven/plugins/maven-{name}-plugin" for name in ("compiler", "jar", "resources")),
+    *(
+        REPOSITORY / f"org/apache/maven/plugins/maven-{name}-plugin"
+        for name in ("compiler", "jar", "resources", "shade")
+    ),
 ]
 SETTINGS = f"""<settings><mirrors><mirror>
 <id>debian</id><mirrorOf>*</mirrorOf><url>file://{REPOSITORY}</url>
@@ -46,7 +51,6 @@ def build(folder, library=None):
     Path(shutil.make_archive(folder / "stand_in", "zip", folder / "stand_in")).replace(stand_in)
 
     properties = {f"{name}.version": "debian" for name in LIBRARIES} | {
-        "maven.repo.local": folder / "repository",
         "jbwapi.jar": stand_in,
         "comsat.target": folder / "target",
         "comsat.command": Path(sys.executable).with_name("comsat"),
@@ -56,15 +60,40 @@ def build(folder, library=None):
         (folder / "prebuilt" / PLATFORM).mkdir(parents=True)
         shutil.copy(library, folder / "prebuilt" / PLATFORM)
         properties["comsat.prebuilt"] = folder / "prebuilt"
-    (folder / "settings.xml").write_text(SETTINGS)
-    maven = ["mvn", "-B", "-q", "-s", folder / "settings.xml", *(f"-D{key}={it}" for key, it in properties.items())]
-    subprocess.run([*maven, "package"], cwd=PROJECT, env=os.environ | {"MAVEN_OPTS": " ".join(QUICK_START)}, check=True)
+    _package(PROJECT, folder, properties)
 
     (jar,) = (folder / "target").glob("*.jar")
     others = LIBRARIES | {"jbwapi": stand_in}
-    sources = [PROJECT / "tests/ScriptedBot.java", PROJECT / "examples/ExampleBot.java", RELEASED_BOT]
+    sources = [PROJECT / "tests/ScriptedBot.java", RELEASED_BOT]
     _compile(sources, [jar, *others.values()], programs)
     return Java(jar, others | {"programs": programs}, os.environ | (_sanitizer_settings(library) if library else {}))
+
+
+def build_one_jar(java):
+    """The example's own build, after the jar and the stand-in have been put where `mvn install` would."""
+    folder = java.jar.parents[1]
+    dependency = "<groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId><version>debian</version>"
+    stand_in_pom = (
+        "<project><modelVersion>4.0.0</modelVersion><groupId>com.github.JavaBWAPI</groupId><artifactId>JBWAPI"
+        f"</artifactId><version>2.1.0</version><dependencies><dependency>{dependency}</dependency></dependencies></project>"
+    )
+    for path, jar, pom in [
+        (f"comsat/comsat/{__version__}/comsat-{__version__}", java.jar, (PROJECT / "pom.xml").read_text("utf-8")),
+        ("com/github/JavaBWAPI/JBWAPI/2.1.0/JBWAPI-2.1.0", java.others["jbwapi"], stand_in_pom),
+    ]:
+        (folder / "repository" / path).parent.mkdir(parents=True)
+        shutil.copy(jar, folder / "repository" / f"{path}.jar")
+        (folder / "repository" / f"{path}.pom").write_text(pom, "utf-8")
+    project = shutil.copytree(PROJECT / "examples", folder / "example", ignore=shutil.ignore_patterns("target"))
+    _package(project, folder, {})
+    return project / "target" / "AI"
+
+
+def _package(project, folder, properties):
+    (folder / "settings.xml").write_text(SETTINGS)
+    properties = properties | {"maven.repo.local": folder / "repository"}
+    maven = ["mvn", "-B", "-q", "-s", folder / "settings.xml", *(f"-D{key}={it}" for key, it in properties.items())]
+    subprocess.run([*maven, "package"], cwd=project, env=os.environ | {"MAVEN_OPTS": " ".join(QUICK_START)}, check=True)
 
 
 def _compile(sources, class_path, out):

@@ -1,6 +1,7 @@
 """With the library and the model of its jar, a Java bot gets what a C++ bot gets from the same runtime."""
 
 import re
+import shutil
 import subprocess
 import zipfile
 from contextlib import closing
@@ -8,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from bridge.java.tests.building import PLATFORM, PROJECT, QUICK_START
+from bridge.java.tests.building import PLATFORM, PROJECT, QUICK_START, build_one_jar
 from comsat import __version__
 from comsat.game.recording import read_recording
 from tests.bots.fixtures import SAMPLES, leave, program, read_game
@@ -176,12 +177,14 @@ def test_null_throws_nothing(new_bot, tape, tmp_path):
         assert bot.do("misuse")[1] == "onStart was called before JBWAPI had a game"
 
 
-def test_the_example_bot(java, short_game, tmp_path):
-    command = java.command("ExampleBot", *QUICK_START, f"-Dstand_in.script={short_game}")
+def test_the_example_bot_is_one_jar_that_plays_as_on_a_ladder(java, short_game, tmp_path):
+    (jar,) = shutil.copytree(build_one_jar(java), tmp_path / "bwapi-data" / "AI").iterdir()
+    command = ["java", *QUICK_START, f"-Dstand_in.script={short_game}", "-jar", jar]
     done = subprocess.run(command, cwd=tmp_path, env=java.env, capture_output=True, text=True, timeout=PATIENCE / 1000)
     assert (done.returncode, done.stderr) == (0, "")
     assert re.fullmatch(r"Playing (standard|rush)\nFrame 0: .+\nFrame 240: .+\nFrame 480: .+\n", done.stdout)
-    assert [path.name for path in tmp_path.glob("*/*")] == ["write"]
+    assert sorted(path.suffix for path in tmp_path.glob("bwapi-data/write/*")) == [".json", ".npz"]
+    assert sorted(path.name for path in tmp_path.glob("*/*")) == ["AI", "write"]
 
 
 def test_the_jar_has_the_version_of_comsat(java):

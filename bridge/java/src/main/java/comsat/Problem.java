@@ -13,6 +13,7 @@ final class Problem extends RuntimeException {
         if (error instanceof NoClassDefFoundError) {
             return "Comsat needs JNA and Gson on the class path, and JeroMQ for a server: " + error.getMessage();
         }
+        if (error instanceof IncompatibleClassChangeError) return "Comsat needs JBWAPI 2.1.0 or later: " + error;
         return error.toString();
     }
 }
