@@ -192,7 +192,7 @@ def _verdict(game: Game, marks: Sequence[Mark], origins: Sequence[Origin], resul
     accounts = sorted(game.accounts, key=lambda account: _poorness(marks[account.at]))
     told = (Verdict(_told(marks[at], origins[at])).reordered(swapped).outcome for at, swapped in accounts)
     outcome = min(told, key=lambda each: (not each.independent, each.winner is None))
-    if result and (swapped := _result_is_swapped(game.accounts, marks, origins, result)) is not None:
+    if result and (swapped := _result_is_swapped(game.accounts, marks, origins, result, outcome)) is not None:
         verdict = verdict_of(result).reordered(swapped)
         return verdict if result.winner is not None else verdict._replace(outcome=_as_ruling(outcome))
     if any(marks[at].killed for at, _ in game.accounts) and not any(_saw_the_end(marks[at]) for at, _ in accounts):
@@ -221,13 +221,18 @@ def _told(mark: Mark, origin: Origin) -> Outcome:
 
 
 def _result_is_swapped(
-    accounts: list[Account], marks: Sequence[Mark], origins: Sequence[Origin], result: LadderResult
+    accounts: list[Account], marks: Sequence[Mark], origins: Sequence[Origin], result: LadderResult, outcome: Outcome
 ) -> bool | None:
-    """By whose folder a one-sided account lies in, which serves also when a bot plays itself; or else by the names."""
+    """By whose folder a one-sided account lies in, which serves also when a bot plays itself; or else by the names.
+
+    Where the game's names are drawn at random, as sc-docker can, only the winner tells who is who.
+    """
     for at, swapped in accounts:
         if marks[at].view is not None and origins[at].seat is not None and _order(marks[at], result) is None:
             return swapped != (marks[at].view != origins[at].seat)
     for at, swapped in accounts:
         if (order := _order(marks[at], result)) is not None:
             return swapped != order
+    if result.ending == "played" and result.winner is not None and outcome.independent:
+        return outcome.winner != result.winner
     return None

@@ -5,9 +5,10 @@ Different kinds share no id, so they go by looks: the same length, and the same 
 Each game then takes the one account of each kind that is most like it.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple, get_args
 
@@ -19,7 +20,7 @@ _CLOSE_FRAMES = 96
 _BUILDING_FRAMES, _UNIT_FRAMES = 120, 2  # a replay has the order for a building, but not the walk to its site
 _SAME_SHARE, _SURE_SHARE = 0.6, 0.8
 # Only the games that share a mark's rarest traits are compared with it, so the time grows with the count alone.
-_MOST_LOOKED_UP, _MOST_COMPARED = 128, 4
+_MOST_LOOKED_UP, _MOST_COMPARED = 256, 6
 
 
 class Account(NamedTuple):
@@ -131,13 +132,14 @@ class _Matcher:
         return keys_agree and self._role(at, swapped) not in game.makers
 
     def _best(self, at: int) -> _Match | None:
-        mark, votes, room = self._marks[at], Counter[Game](), _MOST_LOOKED_UP
+        mark, votes, room = self._marks[at], defaultdict[Game, float](float), _MOST_LOOKED_UP
         traits = [*_traits(mark), *(("end", mark.frames // LATE_FRAMES + step) for step in (-1, 0, 1))]
         for games in sorted(filter(None, map(self._with_trait.get, traits)), key=len):
-            votes.update(islice(games, room))
+            for game in islice(games, room):
+                votes[game] += 1 / len(games)
             if (room := room - len(games)) <= 0:
                 break
-        likeliest = [game for game, _ in votes.most_common(_MOST_COMPARED)]
+        likeliest = nlargest(_MOST_COMPARED, votes, key=votes.__getitem__)
         matches = (
             _Match(_likeness(self._marks[game.accounts[0].at], mark, swapped), game, swapped)
             for game in likeliest
@@ -151,6 +153,8 @@ def _traits(mark: Mark) -> Iterator[Hashable]:
     yield mark.frames
     for seat in mark.seats:
         yield seat.name, mark.day
+        yield seat.start, mark.frames // LATE_FRAMES
+        yield seat.buildings, seat.units, mark.frames
         for frame, type_, x, y in STEP.iter_unpack(seat.buildings or b""):
             yield type_, frame // _BUILDING_FRAMES
             if x != NO_TILE:

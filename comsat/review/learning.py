@@ -118,7 +118,7 @@ class Learner:
         if game is None and (first := own or whole):
             game, whole = self._past_game(first, side), whole if own else None
         before = game
-        if game and whole and game.game != self._marks[whole.at].identity:
+        if game and whole and not game.game.startswith(("full-", "rgd-", "rep-")):
             game = filled_in(game, self._past_game(whole, side))
         if game is None or (game.enemy_race == "Unknown" and not remembered):
             self.skipped[

@@ -122,6 +122,13 @@ def test_a_replays_name_says_who_saved_it_and_so_who_lost(name, won, tmp_path):
     assert review(tmp_path)["games"][0]["won"] is won
 
 
+def test_a_bot_is_found_by_its_name_on_the_ladder(tmp_path):
+    folder = sc_docker_game(tmp_path / "GAME_A", {"winner": "Bot"})
+    (folder / "player_0.rep").write_bytes(replay_of(game(frames=4800, names=("x1", "x2")), [(4790, 0, w.leave())]))
+    (found,) = review(tmp_path)["games"]
+    assert [found[key] for key in ("kind", "player", "won", "opponent")] == ["rep", 1, True, "Rival"]
+
+
 def test_basil_keeps_a_log_only_after_a_crash(tmp_path):
     (logs := tmp_path / "Bot" / "logs").mkdir(parents=True)
     (logs / "CTR_2E_bot.log").touch()

@@ -59,7 +59,7 @@ def test_the_work_grows_with_the_count_though_all_games_look_alike(full, monkeyp
     kinds = mark(full), mark(saved(full))
     marks = [replace(each, identity=f"{each.maker}{at}") for each in kinds for at in range(400)]
     assert len(same_games(marks)) == 400
-    assert len(compared) <= 16 * 400
+    assert len(compared) <= 24 * 400
 
 
 def test_real_replays_find_their_recordings_and_no_other(real_data):
