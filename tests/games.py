@@ -9,7 +9,7 @@ from comsat.agent.agent import Options, advise
 from comsat.game.fog import setup_of
 from comsat.game.header import Terrain, terrain_shapes
 from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
-from comsat.game.rows import COMPLETED, DETECTED, SEEN, UNIT_ROW, no_rows, sorted_by
+from comsat.game.rows import COMPLETED, DETECTED, GONE, SEEN, UNIT_ROW, no_rows, sorted_by
 from comsat.game.rules import DEPOTS, UNITS, WORKERS, frames_to_finish, type_id
 from comsat.maps.atlas import atlas_of
 
@@ -78,11 +78,14 @@ class Stage:
             self._see(self._row(seen, player, kind.id, place, health, COMPLETED * (seen >= finished)))
         return self
 
-    def send_workers(self, count, frame, to=None):
+    def send_workers(self, count, frame, to=None, killed=None):
         for _ in range(count):
             self._count += 1
             self._units.append(self._row(frame, 1, WORKERS[self.races[1]], beside(to or self.home), 1, COMPLETED))
-            self._see(self._units[-1])
+            self._see(row := self._units[-1])
+            if killed:
+                self._units.append((killed, *row[1:-1], COMPLETED | GONE))
+                self._sightings.append((killed, *row[1:-1], COMPLETED | GONE | SEEN))
         return self
 
     def scout(self, frame):
@@ -117,3 +120,12 @@ class Stage:
 def beside(place, pixels=128):
     """Toward the middle of the map."""
     return tuple(at + (pixels if at < 2048 else -pixels) for at in place)
+
+
+def four_pool(frames=7200):
+    """Six zerglings are seen at their natural, and then in our base."""
+    stage = Stage("Zerg", frames)
+    stage.make("Spawning_Pool", 800, beside(stage.enemy_home))
+    for _ in range(6):
+        stage.make("Zergling", 2000, stage.natural, seen=2651).make("Zergling", 2000, beside(stage.home), seen=3301)
+    return stage.recording()

@@ -26,6 +26,7 @@ void playFrame(comsat::Bridge& comsat) {
     const auto& advice = comsat.advice();
     if (advice && advice->frame == BWAPI::Broodwar->getFrameCount() && !advice->openings.empty()) {
         std::cout << "Frame " << advice->frame << ": " << advice->openings.front().name << '\n';
+        if (advice->rush.alarm) std::cout << "Rush: " << advice->rush.reason << '\n';
     }
 }
 
@@ -54,6 +55,7 @@ void handle(const BWAPI::Event& event, comsat::Bridge& comsat) {
 int main() {
     comsat::Options options;
     options.repertoire = {{"standard"}, {"rush"}};
+    options.on_sight = true;
     comsat::Bridge comsat(options);
 
     while (!BWAPI::BWAPIClient.connect()) std::this_thread::sleep_for(std::chrono::seconds(1));

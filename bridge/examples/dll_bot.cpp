@@ -27,7 +27,13 @@ public:
     }
 
 private:
-    comsat::Bridge comsat_;
+    static comsat::Options options() {
+        comsat::Options chosen;
+        chosen.on_sight = true;
+        return chosen;
+    }
+
+    comsat::Bridge comsat_{options()};
 };
 
 EXPORTED void gameInit(BWAPI::Game* game) { BWAPI::BroodwarPtr = game; }

@@ -35,6 +35,7 @@ private:
 #endif
         chosen.save_games = 20;  // for `comsat review`, once the ladder hands them back
         chosen.repertoire = {{"standard"}, {"rush"}};
+        chosen.on_sight = true;
         return chosen;
     }
 

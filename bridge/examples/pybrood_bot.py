@@ -4,7 +4,7 @@ from pybrood import BaseAI, game, run
 
 class WatchingBot(BaseAI):
     def prepare(self):
-        self.comsat = Bridge()
+        self.comsat = Bridge(on_sight=True)
         self.comsat.on_start(game)
 
     def frame(self):
@@ -13,6 +13,8 @@ class WatchingBot(BaseAI):
         advice = self.comsat.advice
         if advice and advice["frame"] == game.getFrameCount():
             print("Frame {}: {}".format(advice["frame"], advice["openings"][0]["name"]))
+            if advice["rush"]["alarm"]:
+                print("Rush: " + advice["rush"]["reason"])
 
     def finished(self):
         self.comsat.on_end()

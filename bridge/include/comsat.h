@@ -59,7 +59,7 @@ typedef struct comsat_game comsat_game;
  *
  * `options` is a JSON object, or null. Its keys are those of comsat::Options, and each may be left out:
  *     {"model": "bwapi-data/AI/comsat.model", "read_dir": "bwapi-data/read", "write_dir": "bwapi-data/write",
- *      "remember": true, "save_games": 0, "features": false, "samples": 0, "facts": "",
+ *      "remember": true, "on_sight": false, "save_games": 0, "features": false, "samples": 0, "facts": "",
  *      "repertoire": [{"name": "FD", "opening": ""}]}
  * With a "model" the game gives reports. With none it gives messages, for the caller to send to `comsat serve`.
  */
@@ -129,7 +129,8 @@ typedef struct comsat_rows {
     int32_t frame; /* these are all the rows since the last call, up to this frame, and at most 240 frames later */
 } comsat_rows;
 
-/* Returns, and passes over a frame that is not later, as comsat_observe does. */
+/* Returns, and passes over a frame that is not later, as comsat_observe does.
+ * With "on_sight", give rows every 24th frame, since only the latest report is kept. */
 COMSAT_API int32_t comsat_take_rows(comsat_game* game, const comsat_rows* rows);
 
 /* Says which build the bot plays, from the next frame on. Returns 1, or 0 if the repertoire has no such build. */

@@ -37,6 +37,8 @@ struct Options {
     std::string read_dir = "bwapi-data/read";    ///< where histories are read from then
     std::string write_dir = "bwapi-data/write";  ///< and also where they are written
     int save_games = 0;  ///< how many games to keep there as recordings, losses first, in 32 MB at most
+
+    bool on_sight = false;  ///< also report at the next 24th frame after a telling sighting
 };
 
 /// Defined by the source file that `comsat export --out comsat_model.cpp` writes.
@@ -147,7 +149,7 @@ struct Response {
     std::optional<Scout> scout{};
 };
 
-/// One report. There is a new one for every 240th frame.
+/// One report. There is a new one for every 240th frame, and with Options::on_sight for some between.
 struct Advice {
     int player = 0;
     int frame = 0;  ///< the last frame that it knows

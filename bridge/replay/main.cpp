@@ -18,7 +18,7 @@ using namespace comsat::detail;
 
 constexpr const char* kUsage =
     "Usage: comsat-embedded-replay MODEL RECORDING [--player 0|1] [--hide-race] [--features]\n"
-    "                              [--write-dir DIR --save-games N]\n"
+    "                              [--on-sight] [--write-dir DIR --save-games N]\n"
     "MODEL is a file that `comsat export` wrote. It prints each report as one line of JSON.\n"
     "With --save-games it keeps N games in DIR, as a bot does, minding those in the folder `read` beside DIR.\n";
 
@@ -27,12 +27,15 @@ struct Arguments {
     std::optional<int> player;
     bool hide_race = false;
     bool features = false;
+    bool on_sight = false;
     std::string write_dir;
     int save_games = 0;
 };
 
 std::optional<Arguments> parse(const std::vector<std::string>& words) {
     Arguments given;
+    const std::map<std::string, bool*> flags{
+        {"--hide-race", &given.hide_race}, {"--features", &given.features}, {"--on-sight", &given.on_sight}};
     for (std::size_t at = 0; at < words.size(); ++at) {
         std::string word = words[at];
         const bool takes_value = word == "--player" || word == "--write-dir" || word == "--save-games";
@@ -40,8 +43,8 @@ std::optional<Arguments> parse(const std::vector<std::string>& words) {
         const std::string value = word.substr(word.find('=') + 1);
         if (word == "--player=0" || word == "--player=1") {
             given.player = word.back() - '0';
-        } else if (word == "--hide-race" || word == "--features") {
-            (word == "--features" ? given.features : given.hide_race) = true;
+        } else if (flags.count(word) > 0) {
+            *flags.at(word) = true;
         } else if (word.rfind("--write-dir=", 0) == 0) {
             given.write_dir = value;
         } else if (word.rfind("--save-games=", 0) == 0) {
@@ -59,7 +62,7 @@ std::optional<Arguments> parse(const std::vector<std::string>& words) {
 
 Playback playbackOf(const Arguments& given) {
     try {
-        return readPlayback(given.files[1], given.player, given.hide_race);
+        return readPlayback(given.files[1], given.player, given.hide_race, kSightingFrames);
     } catch (const std::exception& error) {
         throw std::runtime_error(given.files[1] + ": " + error.what());
     }
@@ -70,6 +73,7 @@ void play(const Arguments& given) {
     Options options;
     options.model = given.files[0];
     options.features = given.features;
+    options.on_sight = given.on_sight;
     options.remember = false;  // a replayed game is no meeting with that opponent
     options.write_dir = given.write_dir;
     options.read_dir = given.write_dir + "/../read";

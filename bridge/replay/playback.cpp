@@ -131,12 +131,12 @@ Setup readSetup(zip_t* zip, const Json& header, int player, bool hide_race) {
 
 /// Gives each row of that table to its stretch.
 template <class Row>
-void deal(Rows& all, std::vector<Row> Rows::*table, Playback& playback) {
+void deal(Rows& all, std::vector<Row> Rows::*table, int step_frames, Playback& playback) {
     std::vector<Row> rows = std::move(all.*table);
     std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.frame < b.frame; });
     for (const Row& row : rows) {
         require(within(row.frame, 0, playback.stretches.back().first), "a row lies outside the game's frames");
-        const int stretch = (row.frame + kReportFrames - 1) / kReportFrames;
+        const int stretch = (row.frame + step_frames - 1) / step_frames;
         (playback.stretches.at(static_cast<std::size_t>(stretch)).second.*table).push_back(row);
     }
 }
@@ -220,7 +220,7 @@ std::optional<int> winnerOf(const Json& header) {
 
 }  // namespace
 
-Playback readPlayback(const std::string& utf8_path, std::optional<int> player, bool hide_race) {
+Playback readPlayback(const std::string& utf8_path, std::optional<int> player, bool hide_race, int step_frames) {
     int code = 0;
     const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open(utf8_path.c_str(), ZIP_RDONLY, &code),
                                                                  zip_discard);
@@ -240,15 +240,15 @@ Playback readPlayback(const std::string& utf8_path, std::optional<int> player, b
     Playback playback{readSetup(zip, header, seat, hide_race), {}, winnerOf(header)};
     playback.ended = !header.has("ended") || header["ended"].boolean();
     require(within(playback.winner.value_or(0), 0, 1), "the winner is neither player");
-    for (int frame = 0; frame < frames + kReportFrames; frame += kReportFrames)
+    for (int frame = 0; frame < frames + step_frames; frame += step_frames)
         playback.stretches.emplace_back(std::min(frame, frames), Rows{});
     Rows rows =
         knownTo(seat, version == 1 ? readColumns(zip, playback.setup, frames) : readStream(zip, playback.setup));
-    deal(rows, &Rows::units, playback);
-    deal(rows, &Rows::sightings, playback);
-    deal(rows, &Rows::economy, playback);
-    deal(rows, &Rows::research, playback);
-    deal(rows, &Rows::vision, playback);
+    deal(rows, &Rows::units, step_frames, playback);
+    deal(rows, &Rows::sightings, step_frames, playback);
+    deal(rows, &Rows::economy, step_frames, playback);
+    deal(rows, &Rows::research, step_frames, playback);
+    deal(rows, &Rows::vision, step_frames, playback);
     return playback;
 }
 

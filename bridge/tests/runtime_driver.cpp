@@ -43,6 +43,7 @@ Json play(const Playback& playback, const Json& command) {
     Options options;
     options.model = command["model"].text();
     options.features = command["features"].boolean();
+    options.on_sight = !command["on_sight"].isNull() && command["on_sight"].boolean();
     options.facts = command["facts"].text();
     options.save_games = command["save_games"].isNull() ? 0 : command["save_games"].integer();
     options.remember = !command["folder"].isNull();
@@ -98,7 +99,7 @@ int main() {
         const Json& game = command["game"];
         if (std::exchange(loaded, game.dump()) != game.dump()) {
             playback = {};
-            playback = readPlayback(game[0].text(), game[1].integer(), game[2].boolean());
+            playback = readPlayback(game[0].text(), game[1].integer(), game[2].boolean(), kSightingFrames);
         }
         std::cout << play(playback, command).dump() << std::endl;
     }

@@ -22,6 +22,7 @@ comsat::Options readOptions(const Json& given) {
     take("features", options.features, &Json::boolean);
     take("samples", options.samples, &Json::integer);
     take("remember", options.remember, &Json::boolean);
+    take("on_sight", options.on_sight, &Json::boolean);
     take("facts", options.facts, &Json::text);
     take("save_games", options.save_games, &Json::integer);
     take("model", options.model, &Json::text);

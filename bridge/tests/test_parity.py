@@ -1,6 +1,7 @@
 """The runtime gives the Python agent's reports. `python -m benchmarks.runtime` checks the same on many more games."""
 
 import json
+import lzma
 import subprocess
 
 import pytest
@@ -16,7 +17,7 @@ from comsat.training import fit
 from comsat.training.corpus import load_corpus
 from tests.bots.fixtures import SAMPLES, program
 from tests.bots.processes import ROOT
-from tests.games import resized
+from tests.games import four_pool, resized
 
 REPERTOIRE = [
     {"name": "greedy", "opening": "t.CENTER.factory", "never_against": ["early_pool", "proxy"]},
@@ -63,7 +64,29 @@ def test_the_bundled_model(runtime, bundled_export, sample, player):
         sample % 3 == 2,
         features=True,
         repertoire=REPERTOIRE * player,
+        on_sight=sample % 2 == player,
     )
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_the_regular_reports_are_the_same_on_sight(runtime, bundled_export, tmp_path, is_old):
+    """An export of version 1 has no model of the rush, and its facts raise the alarm."""
+    export = tmp_path / "old.model" if is_old else bundled_export
+    if is_old:
+        export.write_bytes(lzma.decompress((ROOT / "tests/release/stored/5692f73/comsat.model.xz").read_bytes()))
+    write_recording(four_pool(), tmp_path / "rush.npz")
+    for game in *SAMPLES[1:3], tmp_path / "rush.npz":
+        plain, on_sight = (runtime.play(export, game, 0, True, on_sight=it)["reports"] for it in (False, True))
+        assert [report for report in on_sight if report["frame"] % 240 == 0] == plain != on_sight
+    raised = next(report for report in on_sight if report["rush"]["alarm"])
+    assert raised["frame"] == 2664
+    assert 2900 < raised["rush"]["likely_frame"] < 3800
+
+
+def test_a_rush(runtime, bundled_export, tmp_path):
+    write_recording(four_pool(), tmp_path / "rush.npz")
+    reports = check(runtime, load_model(), bundled_export, tmp_path / "rush.npz", on_sight=True)
+    assert any(report["rush"]["alarm"] for report in reports)
 
 
 def test_a_model_that_was_trained_with_a_new_fact(runtime, tmp_path, monkeypatch):
@@ -109,9 +132,10 @@ def test_a_model_of_the_first_release_with_a_repertoire_in_it(runtime, tmp_path)
 
 
 def test_the_replay_program_prints_what_python_does(bundled_export):
-    command = [program("comsat-embedded-replay"), bundled_export, SAMPLES[0], "--player", "1"]
+    command = [program("comsat-embedded-replay"), bundled_export, SAMPLES[0], "--player", "1", "--on-sight"]
     lines = list(map(json.loads, subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()))
-    assert_alike([{"file": str(SAMPLES[0])} | report for report in python_plays(load_model(), SAMPLES[0], 1)[2]], lines)
+    _, _, reports = python_plays(load_model(), SAMPLES[0], 1, on_sight=True)
+    assert_alike([{"file": str(SAMPLES[0])} | report for report in reports], lines)
 
 
 def test_the_comparison_finds_what_differs():

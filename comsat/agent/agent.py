@@ -14,14 +14,17 @@ from comsat.agent.history import PastGame
 from comsat.agent.memory import Memory
 from comsat.agent.own_build import OwnBuild
 from comsat.agent.repertoire import MAX_BUILDS, Build, check_repertoire
-from comsat.agent.reports import Deadlines, Report, Response
+from comsat.agent.reports import Deadlines, Report, Response, Rush, WinFactor
 from comsat.agent.response import Adviser
+from comsat.agent.rush import RushAlarm, forecast_rush
 from comsat.agent.scout import ScoutAdviser
 from comsat.agent.win import WinEstimator
 from comsat.combat.counters import ArmyAdvice, advise_army
 from comsat.errors import ComsatError, naming
+from comsat.features.lookout import Lookout
 from comsat.features.observer import Observer
 from comsat.features.states import States
+from comsat.features.unit_counts import UnitCounts
 from comsat.game.clock import MAX_FRAMES, OPENING_FRAMES, REPORT_FRAMES
 from comsat.game.facts.files import parse_facts
 from comsat.game.fog import play, setup_of
@@ -30,6 +33,7 @@ from comsat.game.pressure import ATTACK_FRAMES, attack_threshold
 from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
 from comsat.game.rows import COMPLETED, Rows, of_player, rows_from_bytes
 from comsat.game.rules import CANONICAL, RACES, RESEARCH, TYPE_IDS, UNITS
+from comsat.game.rush import RUSH_FRAMES
 from comsat.maps.atlas import atlas_of
 from comsat.models.model import Model, load_model
 from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
@@ -44,6 +48,7 @@ class Options(Struct, frozen=True):
     repertoire: Annotated[tuple[Build, ...], Meta(max_length=MAX_BUILDS)] = ()
     remember: bool = True
     facts: str = ""  # the text of a user's own facts, in TOML
+    on_sight: bool = False  # also report at the next 24th frame after a telling sighting
 
 
 class Agent:
@@ -78,13 +83,18 @@ class Agent:
         self._army_advice: ArmyAdvice | None = None
         self._build: str | None = None
         self._first_attack: tuple[int, int] | None = None
+        self._lookout, self._alarm = Lookout(setup), RushAlarm(self._model.rush.threshold)
+        self._telling: set[int] = set()  # frames of reports on sighting that are still to come
+        self._odds: tuple[float, list[WinFactor]] = 0.5, []
         priors = [estimator.opening.belief.chances for estimator in self._estimators]
         belief, facts = np.concatenate(priors) / len(priors), mixed_facts(self._fact_names, self._estimators)
-        self.response = self._adviser.respond(0, belief, facts, self._own_build, list(memories))
+        self._regular_response = self._adviser.respond(0, belief, facts, self._own_build, list(memories))
+        self.response = self._regular_response
 
     def update(self, frame: int, rows: Rows, build: str | None = None) -> list[Report]:
         """Take in all rows since the last call, up to `frame`. Returns a report for each multiple of 240 reached.
 
+        With `on_sight` there is also one for the next multiple of 24 after a telling row.
         How the rows are cut into calls makes no difference. Under fog, rows that the player could not know are ignored.
         `build` says which of its repertoire the bot plays, from `frame` on.
         """
@@ -92,7 +102,8 @@ class Agent:
             raise ComsatError(f"frame {frame} must come after {self.frame}, and not after {MAX_FRAMES:,}")
         rows.check(self.frame, frame)
         due = range(self.frame // REPORT_FRAMES * REPORT_FRAMES + REPORT_FRAMES, frame + 1, REPORT_FRAMES)
-        ends = [*due] if frame in due else [*due, frame]
+        sightings = self._sightings(frame, rows)
+        ends = sorted({*due, *sightings, frame})
         reports = []
         for end, stretch in zip(ends, [rows] if len(ends) == 1 else rows.split(ends), strict=True):
             self._waiting = [waiting + table.tobytes() for waiting, table in zip(self._waiting, stretch, strict=True)]
@@ -102,6 +113,8 @@ class Agent:
             if end in due:
                 chunk, self._waiting = rows_from_bytes(self._waiting, self.setup.map), [b""] * len(Rows._fields)
                 reports.append(self._report(end, chunk))
+            elif end in sightings:
+                reports += self._on_sight(end, rows_from_bytes(self._waiting, self.setup.map))
         self.frame = frame
         return reports
 
@@ -132,6 +145,15 @@ class Agent:
             self._first_attack,
         )
 
+    def _sightings(self, frame: int, rows: Rows) -> set[int]:
+        """The frames up to this one for a report on sighting. The alarm heeds them even if no report is wanted."""
+        last = MAX_FRAMES if self._options.on_sight else RUSH_FRAMES
+        if self.frame >= last:
+            return set()
+        telling = self._telling | self._lookout.telling_frames(rows)
+        self._telling = {at for at in telling if at > frame}
+        return {at for at in telling if at <= min(frame, last) and at % REPORT_FRAMES}
+
     def _report(self, frame: int, rows: Rows) -> Report:
         self._observer.update(frame, rows)
         states = self._observer.states()
@@ -139,28 +161,50 @@ class Agent:
             self._own_build.update(of_player(rows.units, self.setup.player))
         if frame <= LAST_EVIDENCE_FRAME:
             self._evidence = states
-        estimators = [estimator for estimator in self._estimators if states.layout.enemy in (estimator.race, "Unknown")]
-        enemy = RaceMixture(estimators, states, self._observer.seen_starts.table)
         self._note_attack(frame, states)
-        chances = {estimate.race: estimate.belief.chances / len(estimators) for estimate in enemy.estimates}
+        report, enemy = self._read_enemy(self._observer, states)
+        chances = {estimate.race: estimate.belief.chances / len(enemy.estimates) for estimate in enemy.estimates}
         belief = np.concatenate(
             [chances.get(estimator.race, 0 * estimator.side.catalogue.prior) for estimator in self._estimators]
         )
-        (threats, research), (deadlines, needs) = enemy.threats(), enemy.dangers()
-        facts, attack, races = mixed_facts(self._fact_names, estimators), enemy.attack(), list(chances)
-        own, danger = self._observer.own_state.unit_counts.alive, first_danger(frame, attack, facts)
-        units = self._observer.own_state.unit_counts.live_units.rows
-        finished = np.bincount(CANONICAL[units["type"][units["flags"] & COMPLETED != 0]], minlength=TYPE_IDS)
+        races = list(chances)
         questions = [question for race in races for question in self._questions[race]]
-        self.response = replace(
-            self._adviser.respond(frame, belief, facts, self._own_build, races),
-            defend=danger
-            and advise_defence(self._observer.race, own, finished, Means.of(states), danger, enemy.counts, races),
-            scout=self._scout.advise(frame, questions, facts, threats) if self._scout else None,
+        response = replace(
+            self._adviser.respond(frame, belief, report.facts, self._own_build, races),
+            defend=report.response.defend,
+            scout=self._scout.advise(frame, questions, report.facts, report.threats) if self._scout else None,
         )
         if frame >= OPENING_FRAMES:
-            self.response = self._with_army(self.response, states, enemy, deadlines, finished)
-        win_probability, win_factors = self._win.update([states.supposing(estimator.race) for estimator in estimators])
+            response = self._with_army(response, states, enemy, report.deadlines)
+        self._odds = self._win.update([states.supposing(race) for race in races])
+        report.win_probability, report.win_factors = self._odds
+        self.response = self._regular_response = report.response = response
+        return report
+
+    def _on_sight(self, frame: int, rows: Rows) -> list[Report]:
+        """`rows` are those since the last regular report. Nothing is kept of this, but that it may raise the alarm."""
+        if self._alarm.is_raised and not self._options.on_sight:
+            return []
+        observer = self._observer.ahead(frame, rows)
+        if not self._options.on_sight:
+            self._rush(observer.states())
+            return []
+        report, _ = self._read_enemy(observer, observer.states())
+        self.response = report.response
+        return [report]
+
+    def _read_enemy(self, observer: Observer, states: States) -> tuple[Report, RaceMixture]:
+        """A report with the enemy and the defence as they are now. The rest is the last regular one's."""
+        frame, estimators = observer.frame, self._possible(states)
+        enemy = RaceMixture(estimators, states, observer.seen_starts.table)
+        (threats, research), (deadlines, needs) = enemy.threats(), enemy.dangers()
+        facts, attack, rush = mixed_facts(self._fact_names, estimators), enemy.attack(), self._rush(states)
+        own, danger = observer.own_state.unit_counts, first_danger(frame, attack, facts)
+        races = [estimator.race for estimator in estimators]
+        defend = danger and advise_defence(
+            observer.race, own.alive, _finished(own), Means.of(states), danger, enemy.counts, races
+        )
+        win_probability, win_factors = self._odds
         return Report(
             player=self.setup.player,
             frame=frame,
@@ -170,7 +214,7 @@ class Agent:
             openings=enemy.openings(),
             reason=enemy.estimates[0].belief.reason,
             unfamiliar=enemy.estimates[0].belief.unfamiliar,
-            response=self.response,
+            response=replace(self._regular_response, defend=defend),
             threats=threats,
             deadlines=deadlines,
             army=enemy.army(),
@@ -181,8 +225,16 @@ class Agent:
             attack=attack,
             research=research,
             needs=needs,
+            rush=rush,
             features=states.named() if self._options.features else UNSET,
-        )
+        ), enemy
+
+    def _possible(self, states: States) -> list[EnemyEstimator]:
+        return [estimator for estimator in self._estimators if states.layout.enemy in (estimator.race, "Unknown")]
+
+    def _rush(self, states: States) -> Rush:
+        rush = forecast_rush(self._model.rush, states, [estimator.race for estimator in self._possible(states)])
+        return self._alarm.update(rush, int(states.frames.item()), states.column("last_intrusion").item())
 
     def _note_attack(self, frame: int, states: States) -> None:
         """For the history: the first attack that was seen, and its peak within a minute."""
@@ -192,9 +244,7 @@ class Agent:
                 value = round(states.column("army_within.1400").item() * float(attack_threshold(frame)))
                 self._first_attack = first, min(max(peak, value), 1_000_000)
 
-    def _with_army(
-        self, response: Response, states: States, enemy: RaceMixture, deadlines: Deadlines, finished: Array
-    ) -> Response:
+    def _with_army(self, response: Response, states: States, enemy: RaceMixture, deadlines: Deadlines) -> Response:
         own_state = self._observer.own_state
         mineral_rate, gas_rate, minerals, gas = (
             states.column(name).item() for name in ("mineral_rate", "gas_rate", "minerals", "gas")
@@ -209,7 +259,7 @@ class Agent:
             gas_rate,
             self._observer.frame,
             deadlines,
-            finished=finished,
+            finished=_finished(own_state.unit_counts),
             research={RESEARCH[kind, id_, 1].name for kind, id_ in own_state.research if (kind, id_, 1) in RESEARCH},
             minerals=minerals,
             gas=gas,
@@ -232,6 +282,11 @@ def warm_up(model: Model) -> None:
     recording = read_recording(SAMPLE_GAME)
     agent = Agent(setup_of(recording, 0, hide_race=True), model, Options(samples=1))
     agent.update(OPENING_FRAMES + REPORT_FRAMES, next(recording.rows.split([OPENING_FRAMES + REPORT_FRAMES])))
+
+
+def _finished(own: UnitCounts) -> Array:
+    units = own.live_units.rows
+    return np.bincount(CANONICAL[units["type"][units["flags"] & COMPLETED != 0]], minlength=TYPE_IDS)
 
 
 def _observer_for(setup: Setup) -> Observer:

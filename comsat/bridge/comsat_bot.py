@@ -28,6 +28,7 @@ _FINISHED = 1
 _CANCELLED = 2
 _REVEALED = 3
 _REPORT_FRAMES = 240
+_SIGHTING_FRAMES = 24
 _MAX_FRAMES = 1000000
 _SAMPLE_FRAMES = 48
 _CHECK_FRAMES = 24
@@ -266,6 +267,7 @@ class _Link:
         self.address, self.bridge, self.game = address, bridge, uuid.uuid4().hex
         self.journal, self.open, self.size = [(dict(start, type="start"), parts)], [], 0
         self.due = self.frame = -1
+        self.step = _SIGHTING_FRAMES if start["options"].get("on_sight") else _REPORT_FRAMES
         self.build = self.playing = self.dealer = self.monitor = None
         self.sent = self.unanswered = self.waited = self.opened_at = self.reopen_at = 0
         self.context = zmq.Context()
@@ -280,7 +282,7 @@ class _Link:
         self.open.append(parts)
         if _reaches(_REPORT_FRAMES, self.due, frame):
             self.waited = 0
-        if _reaches(_REPORT_FRAMES, self.due, frame) or self.build is not None:
+        if _reaches(self.step, self.due, frame) or self.build is not None:
             self.seal(frame)
         self.exchange()
 
@@ -496,10 +498,11 @@ def _guarded(method):
 class Bridge:
     """Tells `comsat serve` what the bot sees, and keeps its latest `advice`, its `response` and any `problem`."""
 
-    def __init__(self, address=None, features=False, samples=0, repertoire=(), remember=True, facts=""):
+    def __init__(self, address=None, features=False, samples=0, repertoire=(), remember=True, facts="", on_sight=False):
         self._address, self.advice, self.response, self.problem = address, None, None, ""
         self._options = {"features": features, "samples": samples, "repertoire": repertoire, "remember": remember}
         self._options.update({"facts": facts} if facts else {})
+        self._options.update({"on_sight": True} if on_sight else {})
         self._link = self._view = self._adapter = None
         self._resigned = False
 

@@ -37,6 +37,7 @@ def replay(
     hide_race: Annotated[bool, typer.Option("--hide-race", help="Treat the enemy as Random.")] = False,
     features: Annotated[bool, typer.Option("--features", help="Add the feature vector to the JSON.")] = False,
     samples: Annotated[int, typer.Option(min=0, max=64, help="Add this many whole enemy armies to the JSON.")] = 0,
+    on_sight: Annotated[bool, typer.Option("--on-sight", help="Also report soon after each telling sighting.")] = False,
     repertoire: RepertoirePath = None,
     facts: FactsPath = None,
     connect: Annotated[
@@ -65,7 +66,8 @@ def replay(
     loaded = load_model(model)
     # A replayed game is no meeting with that opponent.
     builds = tuple(read_repertoire(repertoire)) if repertoire else ()
-    options = Options(features, samples, builds, remember=False, facts=read_facts_text(facts, loaded.declared_facts))
+    own_facts = read_facts_text(facts, loaded.declared_facts)
+    options = Options(features, samples, builds, remember=False, facts=own_facts, on_sight=on_sight)
 
     def play(source: "Source") -> None:
         recording = recording_of(parse_game(source.read()))
@@ -93,7 +95,7 @@ def _reports(
 
     from comsat.agent.agent import Agent
     from comsat.bridge.client import Client
-    from comsat.game.clock import FRAME_SECONDS
+    from comsat.game.clock import FRAME_SECONDS, REPORT_FRAMES, SIGHTING_FRAMES
     from comsat.game.fog import play
     from comsat.game.outcome import outcome_of
 
@@ -105,7 +107,7 @@ def _reports(
             adviser = stack.enter_context(Client(address, timeout=30 if setup.view == "full" else 10))
             adviser.start(setup, options)
         began = time.monotonic()
-        for frame, rows in play(recording, setup):
+        for frame, rows in play(recording, setup, SIGHTING_FRAMES if speed and options.on_sight else REPORT_FRAMES):
             if speed:
                 time.sleep(max(began + frame * FRAME_SECONDS / speed - time.monotonic(), 0))
             yield from adviser.update(frame, rows)

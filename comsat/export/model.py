@@ -16,6 +16,7 @@ from comsat.game.facts.files import parse_facts
 from comsat.game.rules import RACES
 from comsat.models.model import Model
 from comsat.models.openings.vocabulary import all_ids
+from comsat.models.rush import FIRST_WAVES
 from comsat.models.win import FACTOR_TEXTS
 from comsat.storage import atomic_write, check_replaceable
 
@@ -37,6 +38,11 @@ def exported(model: Model, facts: str = "", repertoire: Sequence[Build] = ()) ->
             "belief_until": model.belief_until,
             "rush_leeway": model.rush_leeway,
             "attack": network(model.attack.network),
+            "rush": {
+                "network": network(model.rush.network),
+                "threshold": model.rush.threshold,
+                "first_waves": {race: wave._asdict() for race, wave in FIRST_WAVES.items()},
+            },
             "win": {
                 "knots": win.knots,
                 "inertia": win.inertia,

@@ -17,7 +17,7 @@ from comsat.storage import Array
 
 _FADING_FRAMES = 720.0  # what was seen counts less by e for this many frames since
 _RINGS = 1400, 1900, 2500, 3200
-_SPEED = by_type(lambda unit: max(unit.speed, 2.0), float)
+SPEED = by_type(lambda unit: max(unit.speed, 2.0), float)
 _FLIES = by_type(lambda unit: "flyer" in unit.traits, bool)
 _HOME_PIXELS = 1400
 _IN_BASE, _ADVANCED, _AT_HOME, _MOVED, _REACHING, _FIGHTING, _FLYING, _RING = range(8)
@@ -195,7 +195,7 @@ def _sum_up(
         sums[_IN_BASE] += value * (away <= PRESSURE_PIXELS)
         sums[_ADVANCED] += lately * (share if own else 1 - share)
         sums[_AT_HOME] += lately * (hypot(x - their_x, y - their_y) <= _HOME_PIXELS)
-        sums[_REACHING] += lately * (walk - PRESSURE_PIXELS <= _SPEED[unit["type"]] * 360)
+        sums[_REACHING] += lately * (walk - PRESSURE_PIXELS <= SPEED[unit["type"]] * 360)
         sums[_FIGHTING] += value * ((unseen == 0) & (flags & FIGHTING != 0))
         sums[_FLYING] += lately * _FLIES[unit["type"]]
         for ring in range(len(_RINGS)):

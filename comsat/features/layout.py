@@ -5,12 +5,13 @@ from functools import cache
 from comsat.features.approach import Approach
 from comsat.features.battle_skill import BattleSkill
 from comsat.features.declaration import Feature, Tracker
+from comsat.features.intrusion import Intrusion
 from comsat.features.own_state import OwnState
 from comsat.features.scouting import Scouting
 from comsat.game.header import KnownRace
 from comsat.game.rules import RACES, Race
 
-ENEMY_TRACKERS: tuple[type[Tracker], ...] = Scouting, Approach
+ENEMY_TRACKERS: tuple[type[Tracker], ...] = Scouting, Approach, Intrusion
 TRACKERS: tuple[type[Tracker], ...] = (OwnState, *ENEMY_TRACKERS, BattleSkill)
 
 

@@ -52,8 +52,7 @@ class UnitCounts:
 
     def __init__(self, player: int, atlas: Atlas, home: Point | None) -> None:
         self.live_units = LiveUnits()
-        self._by_type = np.zeros((3, TYPE_IDS))
-        self.alive, self.in_sight, self.fresh = self._by_type
+        self.alive, self.in_sight, self.fresh = np.zeros((3, TYPE_IDS))
         self.totals = Totals(*[0.0] * len(Totals._fields))
         self.held = np.zeros(len(atlas.bases), bool)
         self.home = home or (atlas.map.width * TILE // 2, atlas.map.height * TILE // 2)
@@ -62,12 +61,11 @@ class UnitCounts:
 
     def update(self, frame: int, rows: Array) -> None:
         self.live_units.update(rows, self._player)
-        self._by_type.fill(0)
+        by_type = np.zeros((3, TYPE_IDS))
+        self.alive, self.in_sight, self.fresh = by_type
         self.held.fill(False)
         free_cells, sites = self._atlas.open_cells.copy(), self._atlas.base_centres
-        self.totals = Totals(
-            *_sum_up(self.live_units.rows, frame, *self.home, sites, free_cells, self._by_type, self.held)
-        )
+        self.totals = Totals(*_sum_up(self.live_units.rows, frame, *self.home, sites, free_cells, by_type, self.held))
         self._reports_held += self.held
 
     @property

@@ -2,6 +2,7 @@
 
 FRAME_SECONDS = 0.042
 REPORT_FRAMES = 240
+SIGHTING_FRAMES = 24  # a report on sighting is for a multiple of this
 OPENING_FRAMES = 8571  # six minutes
 MAX_FRAMES = 1_000_000  # over eleven hours
 

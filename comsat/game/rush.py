@@ -2,17 +2,18 @@
 
 import numpy as np
 
+from comsat.game.clock import SIGHTING_FRAMES
 from comsat.game.pressure import PRESSURE_VALUE, attack_threshold, presence_at
 from comsat.game.recording import Recording
 from comsat.game.rows import COMPLETED
-from comsat.game.rules import by_type, type_ids
+from comsat.game.rules import by_type
 
 RUSH_FRAMES = 5760  # what comes later is no rush
-RUSH_STEP_FRAMES = 24
 IN_TIME_FRAMES = 600  # of warning, which is how long a zealot or a sunken takes
 RUSHING_WORKERS = 3
 RUSH_WORKERS = by_type(lambda unit: "worker" in unit.traits, bool)
-RUSH_BUILDINGS = by_type(lambda unit: unit.id in type_ids("Photon_Cannon Bunker Sunken_Colony"), bool)
+DEFENCE_NAMES = "Protoss_Photon_Cannon", "Terran_Bunker", "Zerg_Sunken_Colony"
+RUSH_BUILDINGS = by_type(lambda unit: unit.name in DEFENCE_NAMES, bool)
 
 
 def rush_on(recording: Recording, player: int) -> int | None:
@@ -22,7 +23,7 @@ def rush_on(recording: Recording, player: int) -> int | None:
     units are taken to be where they were last seen.
     """
     table = recording.rows.sightings if recording.header.view == player else recording.rows.units
-    frames = np.arange(0, min(recording.header.frames, RUSH_FRAMES) + 1, RUSH_STEP_FRAMES)
+    frames = np.arange(0, min(recording.header.frames, RUSH_FRAMES) + 1, SIGHTING_FRAMES)
     rows = table[: np.searchsorted(table["frame"], RUSH_FRAMES, "right")]
     types, finished = rows["type"], rows["flags"] & COMPLETED != 0
     army, workers, buildings = (

@@ -13,7 +13,7 @@ from comsat.models.threats.targets import DANGERS
 from comsat.storage import Array
 
 _NEW_IN_VERSION_2 = "facts", "known_builds", "attack", "purchases"
-_NEW_IN_VERSION_3 = "fights", "risk"
+_NEW_IN_VERSION_3 = "fights", "risk", "rush"
 _RESEARCH = {
     "Protoss": [],
     "Terran": ["Spider_Mines", "Cloaking_Field", "Personnel_Cloaking"],

@@ -41,6 +41,7 @@ from comsat.models.openings.rules import built_nothing
 from comsat.models.payoffs import Payoffs
 from comsat.models.purchases import PurchaseModel
 from comsat.models.risk import RiskModel
+from comsat.models.rush import RushModel
 from comsat.models.threats.forecast import ThreatModel
 from comsat.models.win import WinModel
 from comsat.storage import Archive, Array, decode_json, write_archive
@@ -99,6 +100,7 @@ class Model(Struct, kw_only=True, dict=True):
     attack: AttackModel
     fights: FightModel
     risk: RiskModel
+    rush: RushModel
     belief_until: Frame = MAX_FRAMES  # the belief over openings was not trained on later states
     rush_leeway: Annotated[float, Meta(gt=0, le=1)] = RUSH_LEEWAY  # 1 if the facts are another model's
     fog_win: WinModel

@@ -10,6 +10,7 @@ import numpy as np
 from comsat.features.battle_skill import BattleSkill
 from comsat.features.full_view import join_views
 from comsat.features.layout import layout_of
+from comsat.features.lookout import Lookout
 from comsat.features.observer import Observer
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
@@ -21,7 +22,7 @@ from comsat.game.pressure import pressure_on
 from comsat.game.recording import Recording
 from comsat.game.rows import Rows
 from comsat.game.rules import Race
-from comsat.game.rush import rush_on
+from comsat.game.rush import RUSH_FRAMES, rush_on
 from comsat.game.summary import GameSummary, summarise
 from comsat.game.tech import army_types, arrivals_of
 from comsat.replays.games import Dump, parse_game
@@ -45,6 +46,7 @@ class GameExamples:
     skill: Array | None = None  # player 0's; only a recording of both sides has it
     weight: float = 1.0
     rush: dict[int, int | None] = field(default_factory=dict)  # when one arrived on the player, if both sides tell
+    sighting_vectors: dict[int, Array] = field(default_factory=dict)  # the features on sighting, while a rush may come
 
     def __post_init__(self) -> None:
         players = () if self.starts or self.summary.unfit else self.summary.players
@@ -105,13 +107,17 @@ def examples_of_recording(recording: Recording, digest: str, with_skill: bool = 
     chunks = list(zip(frames, recording.rows.split(frames), strict=True))
 
     for player in (0, 1) if header.view is None else (header.view,):
-        observer, vectors = Observer(setup_of(recording, player)), []
+        setup, vectors, on_sight = setup_of(recording, player), [], []
+        observer, lookout = Observer(setup), Lookout(setup)
         for chunk in chunks:
+            if chunk[0] <= RUSH_FRAMES:
+                on_sight += _sighting_vectors(observer, lookout, *chunk)
             observer.update(*chunk)
             vectors.append(observer.vector())
             if chunk[0] <= FACT_FRAMES:
                 game.seen_starts.setdefault(player, []).append(observer.seen_starts.table)
         game.vectors[player] = np.stack(vectors)
+        game.sighting_vectors[player] = np.array(on_sight, np.float32).reshape(-1, len(vectors[0]))
         columns = [observer.layout.at[f"count.{unit.name}"] for unit in army_types(observer.race)]
         game.armies[player] = game.vectors[player][:, columns].clip(0, 255).astype(np.uint8)
         game.arrivals[player] = arrivals_of(recording.rows, player, observer.race)
@@ -120,6 +126,11 @@ def examples_of_recording(recording: Recording, digest: str, with_skill: bool = 
         game.rush = {player: rush_on(recording, player) for player in (0, 1)}
         game.skill = _skill(chunks) if with_skill else np.zeros((len(chunks), len(BattleSkill.numbers)), np.float32)
     return game
+
+
+def _sighting_vectors(observer: Observer, lookout: Lookout, end: int, rows: Rows) -> list[Array]:
+    frames = sorted(lookout.telling_frames(rows) - {end})
+    return [observer.ahead(frame, next(rows.split([frame]))).vector() for frame in frames]
 
 
 def _skill(chunks: list[tuple[int, Rows]]) -> Array:

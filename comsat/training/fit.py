@@ -24,6 +24,7 @@ from comsat.models.model import EnemyModel, Model, Provenance, Side, army_value,
 from comsat.models.openings.recipes import RecipeName
 from comsat.models.purchases import PurchaseModel
 from comsat.models.risk import RiskModel
+from comsat.models.rush import RushModel
 from comsat.models.win import WinModel
 from comsat.training import erickson, win
 from comsat.training.archetypes import fit_phases
@@ -41,6 +42,7 @@ from comsat.training.payoffs import NO_PAYOFFS, Ratings, labels_of, scouted_labe
 from comsat.training.players import seats_of
 from comsat.training.purchases import fit_purchases, winners_of
 from comsat.training.risk import fit_risk
+from comsat.training.rush import fit_rush, has_rush_label, rush_of
 from comsat.training.threats import fit_threats, has_threat_labels
 
 FEWEST_BUILDS = 20  # for a side to have openings of its own
@@ -125,6 +127,7 @@ class _Fitting:
             attack=attack,
             fights=fights,
             risk=risk,
+            rush=self._rush(),
             fog_win=fog_win,
             full_win=full_win,
             counters=fit_counters(),
@@ -223,6 +226,14 @@ class _Fitting:
             return donor.fights, donor.risk
         fights = fit_fights(seats)
         return fights, fit_risk(seats, fights, partial(expected_army, hidden, sides), attack)
+
+    def _rush(self) -> RushModel:
+        seats = [seat for seat in seats_of(self._games) if has_rush_label(seat)]
+        rushes = sum(rush_of(seat) is not None for seat in seats)
+        # With no donor, a model that expects no rush is better than none.
+        if not self._enough(min(rushes, len(seats) - rushes) if self._fallback else len(seats), 2 * FEWEST_SEATS):
+            return self._borrow("the rush").rush
+        return fit_rush(seats)
 
     def _purchases(self, race: Race, hidden: dict[Race, EnemyModel], sides: dict[str, Side]) -> PurchaseModel:
         winners = winners_of(seats_of(self._games, race))

@@ -15,9 +15,9 @@ from tests.bots.script import Script, live_script
     [
         (0, 0, {}, []),
         (3, 1, {"features": True, "samples": 3}, ["--features", "--samples", "3"]),
-        (5, 0, {}, ["--hide-race"]),
+        (5, 0, {"on_sight": True}, ["--hide-race", "--on-sight"]),
     ],
-    ids=["plain", "features and samples", "a Random enemy"],
+    ids=["plain", "features and samples", "a Random enemy, on sight"],
 )
 def test_a_real_game_gives_the_reports_of_its_replay(new_bot, server, tmp_path, sample, player, options, flags):
     recording = read_game(SAMPLES[sample], None if PROGRAMS else 7300)
@@ -30,7 +30,7 @@ def test_a_real_game_gives_the_reports_of_its_replay(new_bot, server, tmp_path, 
     bot.end(won=False)
 
     assert bot.problem == ""
-    assert len(bot.reports) == recording.header.frames // 240 + 1
+    assert sum(report["frame"] % 240 == 0 for report in bot.reports) == recording.header.frames // 240 + 1
     assert bot.reports == replay_reports(tmp_path / "game.npz", player, *flags)
     assert bot.response == bot.reports[-1]["response"]
     (saved,) = map(read_recording, server.games() - saved_before)

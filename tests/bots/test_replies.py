@@ -52,7 +52,9 @@ def test_options_are_sent(new_bot, tape, game, facts):
             [
                 "early_pool 91%: pool finished by 1:52",
                 "one_base 60%",
+                "RUSH 93%, likely at 2:23: zergling seen at 2:02",
                 "Attack within a minute 84%, likely at 2:23, worth 150",
+                "Risk to our workers 62%",
             ],
         ),
         ({}, []),

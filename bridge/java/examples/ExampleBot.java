@@ -41,6 +41,7 @@ public final class ExampleBot extends DefaultBWListener {
         if (!advice.openings.isEmpty()) {
             System.out.println("Frame " + advice.frame + ": " + advice.openings.get(0).name);
         }
+        if (advice.rush.alarm) System.out.println("Rush: " + advice.rush.reason);
         advice.response.defend.filter(defend -> !defend.holds).ifPresent(defend -> System.out.println(defend.reason));
     }
 
@@ -59,6 +60,7 @@ public final class ExampleBot extends DefaultBWListener {
         options.repertoire.add(new Build("standard"));
         options.repertoire.add(new Build("rush"));
         options.saveGames = 20; // for `comsat review`, once the ladder hands them back
+        options.onSight = true;
         options.server = arguments.length > 0 && arguments[0].equals("--server");
         ExampleBot bot = new ExampleBot(options);
         bot.client = new BWClient(bot);

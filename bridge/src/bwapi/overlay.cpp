@@ -44,6 +44,14 @@ void appendAttack(const Attack& attack, std::vector<std::string>& lines) {
     line += ", worth " + std::to_string(std::lround(attack.value));
 }
 
+void appendRush(const Advice& advice, std::vector<std::string>& lines) {
+    const Rush& rush = advice.rush;
+    if (!rush.alarm) return;
+    std::string& line = lines.emplace_back("RUSH " + percent(rush.probability));
+    if (rush.likely_frame > advice.frame) line += ", likely at " + gameTime(rush.likely_frame.value_or(0));
+    line += ": " + rush.reason;
+}
+
 void appendAdvice(const Advice& advice, std::vector<std::string>& lines) {
     lines.push_back("Comsat at " + gameTime(advice.frame) + ": " + percent(advice.win_probability) + " to win");
     for (std::size_t rank = 0; rank < std::min(kListed, advice.openings.size()); ++rank) {
@@ -51,7 +59,9 @@ void appendAdvice(const Advice& advice, std::vector<std::string>& lines) {
     }
     lines.push_back("  " + advice.reason + (advice.unfamiliar ? " (unfamiliar)" : ""));
     appendFacts(advice, lines);
+    appendRush(advice, lines);
     appendAttack(advice.attack, lines);
+    if (advice.risk >= kFactShownFrom) lines.push_back("Risk to our workers " + percent(advice.risk));
 
     // Those that can still be prepared for.
     std::size_t listed = 0;

@@ -107,10 +107,12 @@ void setOption(Options& options, const std::string& key, const Json& value) {
                                                     {"write_dir", &options.write_dir},
                                                     {"facts", &options.facts},
                                                     {"address", &options.address}};
+    const std::map<std::string, bool*> flags{
+        {"remember", &options.remember}, {"features", &options.features}, {"on_sight", &options.on_sight}};
     if (texts.count(key) > 0) {
         *texts.at(key) = value.text();
-    } else if (key == "remember" || key == "features") {
-        (key == "remember" ? options.remember : options.features) = value.boolean();
+    } else if (flags.count(key) > 0) {
+        *flags.at(key) = value.boolean();
     } else if (key == "samples" || key == "save_games") {
         (key == "samples" ? options.samples : options.save_games) = value.integer();
     } else {

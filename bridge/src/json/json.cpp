@@ -252,6 +252,17 @@ void Json::add(std::string key, Json value) {
     items_.push_back(std::move(value));
 }
 
+void Json::fillFrom(const Json& defaults) {
+    defaults.forEachMember([&](const std::string& key, const Json& value) {
+        const auto found = std::find(as(Kind::Object).keys_.begin(), keys_.cend(), key);
+        if (found == keys_.cend()) {
+            add(key, value);
+        } else if (value.kind_ == Kind::Object) {
+            items_[static_cast<std::size_t>(found - keys_.cbegin())].fillFrom(value);
+        }
+    });
+}
+
 int Json::integer() const {
     if (number() < INT32_MIN || number() > INT32_MAX) throw std::out_of_range("a whole number is too large");
     return static_cast<int>(number_);

@@ -39,6 +39,8 @@ public:
 
     void add(Json item) { items_.push_back(std::move(item)); }
     void add(std::string key, Json value);
+    /// Gives this object, and the objects in it, the members of `defaults` that they lack.
+    void fillFrom(const Json& defaults);
 
     [[nodiscard]] bool isNull() const { return kind_ == Kind::Null; }
     [[nodiscard]] bool boolean() const { return as(Kind::Boolean).number_ != 0; }

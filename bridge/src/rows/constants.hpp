@@ -19,6 +19,7 @@ constexpr unsigned kGone = 256;
 enum class ResearchState : std::uint8_t { Started = 0, Finished = 1, Cancelled = 2, Revealed = 3 };
 
 constexpr int kReportFrames = 240;
+constexpr int kSightingFrames = 24;
 constexpr int kMaxFrames = 1000000;
 constexpr int kSampleFrames = 48;
 constexpr int kCheckFrames = 24;

@@ -5,10 +5,12 @@
 #include "adviser.hpp"
 #include "runtime/defend.hpp"
 #include "runtime/history.hpp"
+#include "runtime/lookout.hpp"
 #include "runtime/mixture.hpp"
-#include "runtime/own_state.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/repertoire.hpp"
 #include "runtime/response.hpp"
+#include "runtime/rush.hpp"
 #include "runtime/scout.hpp"
 
 namespace comsat::detail::runtime {
@@ -22,9 +24,10 @@ public:
           enemy_(setup.players.at(player_ == 0 ? 1 : 0)),
           map_name_(setup.map.name),
           wants_features_(options.features),
+          on_sight_(options.on_sight),
           model_(options),
           atlas_(model_, setup.map),
-          scouting_(rules_, atlas_, setup, own_, enemy_),
+          observer_(rules_, atlas_, setup, own_, enemy_),
           builds_(repertoireOf(model_, options)) {
         checkOwnFacts(model_, options);
         for (const std::string& race : rules_.races) {
@@ -60,39 +63,47 @@ public:
 
     /// `rows` are those since the last report that the player could know.
     Advice report(int frame, const Rows& rows) {
-        own_state_.update(frame, rows);
-        scouting_.update(frame, rows);
-        seen_starts_.update(frame, rows.sightings);
-        approach_.update(frame);
+        observer_.update(frame, rows);
         if (frame - kReportFrames < rules_.opening_frames) own_build_.update(rows.units);
-        if (scouting_.times)
-            possible_ = keep(possible_, [&](const Enemy* it) { return it->race == scouting_.times->tree.race; });
-        List<double> factors = win_.noFactors();
-        for (Enemy* enemy : possible_) {
-            enemy->state.set("frame", frame);
-            own_state_.write(enemy->state);
-            scouting_.write(enemy->state);
-            approach_.write(enemy->state);
-            enemy->state.checkWritten(featuresIn(enemy->state));
-            enemy->update(frame, seen_starts_);
-            enemy->win.weigh(enemy->state, 1.0 / possible_.count(), factors);
-        }
+        possible_ = possibleIn(observer_);
+        Advice advice = readEnemy(observer_, possible_);
         const State& state = possible_[0]->state;
         if (frame <= k_.whole("LAST_EVIDENCE_FRAME")) evidence_ = {&state, state.values};
         noteAttack(frame, state);
-
-        Advice advice;
-        advice.player = player_;
-        advice.frame = frame;
-        advice.view = "fog";
+        List<double> factors = win_.noFactors();
+        for (Enemy* enemy : possible_) enemy->win.weigh(enemy->state, 1.0 / possible_.count(), factors);
         win_.update(factors, advice);
-        mixture_.fill(possible_, advice);
+        std::optional<Defend> defend = std::move(advice.response.defend);
         advice.response = respond(frame, advice.facts);
-        advice.response.defend = defence_.advise(advice, possible_, own_state_.counts);
+        advice.response.defend = std::move(defend);
         advice.response.scout = scout_.advise(advice, possible_);
-        const int features = featuresIn(state);
-        for (int at = 0; wants_features_ && at < features; ++at) advice.features[state.names[at]] = state.values[at];
+        regular_ = {advice.win_probability, advice.win_factors, advice.response};
         return advice;
+    }
+
+    /// Adds the frames that are due for a report on sighting. The alarm heeds them even if no report is wanted.
+    void lookOut(int after, const Rows& rows, std::set<int>& frames) {
+        if (on_sight_ || after < rush_frames_) lookout_.update(rows, frames);
+        if (!on_sight_) frames.erase(frames.upper_bound(rush_frames_), frames.end());
+    }
+
+    /// `rows` are those since the last regular report. Nothing is kept of this, but that it may raise the alarm.
+    std::optional<Advice> onSight(int frame, const Rows& rows) {
+        if (alarm_.is_raised && !on_sight_) return std::nullopt;
+        Observer ahead = observer_;
+        ahead.update(frame, rows);
+        const Enemies enemies = possibleIn(ahead);
+        if (!on_sight_ && !rush_.readsFacts()) {
+            rushIn(ahead, enemies);
+            return std::nullopt;
+        }
+        Advice advice = readEnemy(ahead, enemies);
+        std::optional<Defend> defend = std::move(advice.response.defend);
+        advice.win_probability = regular_.win_probability;
+        advice.win_factors = regular_.win_factors;
+        advice.response = regular_.response;
+        advice.response.defend = std::move(defend);
+        return on_sight_ ? std::optional(std::move(advice)) : std::nullopt;
     }
 
     /// This game, for the opponent's history.
@@ -107,18 +118,18 @@ public:
                 evidence.add(evidence_.first->names[at], rounded(clip(evidence_.second[at], -1e9, 1e9), 1e4));
         }
         const Enemy& enemy = *possible_[0];
-        for (int at = 0; scouting_.times && at < enemy.threats.names.count(); ++at) {
-            const int by = scouting_.times->by[enemy.threats.nodes[at]];
+        for (int at = 0; observer_.scouting.times && at < enemy.threats.names.count(); ++at) {
+            const int by = observer_.scouting.times->by[enemy.threats.nodes[at]];
             if (by != 0) finished_by.add(enemy.threats.names[at], std::min(by + enemy.threats.frames[at], kMaxFrames));
         }
-        for (int at = 0; scouting_.times && at < enemy.facts_by_this_game.count(); ++at)
+        for (int at = 0; observer_.scouting.times && at < enemy.facts_by_this_game.count(); ++at)
             facts.add(enemy.race_facts.names[at], rounded(enemy.facts_by_this_game[at], 1e3));
         return Json::object({{"game", id},
                              {"time", timeNow()},
                              {"map", map_name_},
                              {"frames", frames},
                              {"race", own_.race},
-                             {"enemy_race", scouting_.times ? enemy.race : "Unknown"},
+                             {"enemy_race", observer_.scouting.times ? enemy.race : "Unknown"},
                              {"won", winner ? Json(*winner == player_) : Json()},
                              {"build", build_.empty() ? Json() : Json(build_)},
                              {"steps", steps},
@@ -129,8 +140,40 @@ public:
     }
 
 private:
-    /// Against a Random enemy who is still unseen, they end early.
-    int featuresIn(const State& state) const { return scouting_.times ? state.names.count() : state.block("scouted"); }
+    /// What a report on sighting keeps of the last regular one.
+    struct Regular {
+        double win_probability = 0;
+        std::vector<WinFactor> win_factors;
+        Response response;
+    };
+
+    /// The enemies that the observer leaves possible, with their states written.
+    Enemies possibleIn(const Observer& observer) const {
+        const auto& times = observer.scouting.times;
+        Enemies enemies = keep(possible_, [&](const Enemy* it) { return !times || it->race == times->tree.race; });
+        for (Enemy* enemy : enemies) observer.write(enemy->state);
+        return enemies;
+    }
+
+    /// A report with only the enemy and the defence.
+    Advice readEnemy(const Observer& observer, const Enemies& enemies) {
+        for (Enemy* enemy : enemies) enemy->update(observer.frame, observer.seen_starts);
+        Advice advice;
+        advice.player = player_;
+        advice.frame = observer.frame;
+        advice.view = "fog";
+        mixture_.fill(enemies, advice);
+        advice.rush = rushIn(observer, enemies);
+        advice.response.defend = defence_.advise(advice, enemies, observer.own_state.counts);
+        const State& state = enemies[0]->state;
+        const int features = wants_features_ ? observer.featuresIn(state) : 0;
+        for (int at = 0; at < features; ++at) advice.features[state.names[at]] = state.values[at];
+        return advice;
+    }
+
+    Rush rushIn(const Observer& observer, const Enemies& enemies) {
+        return alarm_.update(rush_.forecast(enemies, observer.intrusion), observer.frame, observer.intrusion.last);
+    }
 
     /// The first attack that was seen, and its peak within a minute.
     void noteAttack(int frame, const State& state) {
@@ -146,24 +189,27 @@ private:
     PlayerInfo enemy_;
     std::string map_name_;
     bool wants_features_;
+    bool on_sight_;
     Model model_;
     Part k_ = model_.constants("agent.agent");
     Rules rules_{model_};
     Atlas atlas_;
-    OwnState own_state_{rules_, atlas_, own_};
-    Scouting scouting_;
-    SeenStarts seen_starts_{rules_, scouting_, own_.start};
-    Approach approach_{rules_, scouting_, own_state_.counts};
+    Observer observer_;
+    Lookout lookout_{rules_, atlas_, player_, own_.start};
     OwnBuild own_build_{rules_, own_,
                         model_.matchup(own_.race, enemy_.race == "Unknown" ? rules_.races[0] : enemy_.race)};
     RaceMixture mixture_{model_};
+    RushForecast rush_{model_};
+    RushAlarm alarm_{model_};
+    int rush_frames_ = model_.constants("game.rush").whole("RUSH_FRAMES");
     WinEstimator win_{model_};
     DefenceAdviser defence_{rules_, own_.race};
-    ScoutAdviser scout_{rules_, atlas_, scouting_, own_state_.counts};
+    ScoutAdviser scout_{rules_, atlas_, observer_.scouting, observer_.own_state.counts};
     List<Build> builds_;
     std::list<Enemy> all_;
     Enemies possible_;
     std::unique_ptr<Responder> responder_;
+    Regular regular_;
     std::string build_;
     std::pair<const State*, List<float>> evidence_;  ///< the last state in which their opening was judged
     int first_attack_ = 0;
@@ -195,13 +241,17 @@ public:
 
     void append(int frame, const Rows& rows) override {
         checkRows(rows, frame_, frame, vision_bytes_);
+        naming([&] { agent_->lookOut(frame_, rows, sightings_); });
         while (frame_ < frame) {
-            const int due = frame_ < 0 ? 0 : frame_ - frame_ % kReportFrames + kReportFrames;
+            const int regular = frame_ < 0 ? 0 : frame_ - frame_ % kReportFrames + kReportFrames;
+            const int due = sightings_.empty() ? regular : std::min(*sightings_.begin(), regular);
             gather(rows, frame_, std::min(due, frame));
             frame_ = std::min(due, frame);
             if (frame_ == frame && !next_build_.empty()) agent_->play(std::exchange(next_build_, {}));
             if (frame_ < due) return;
-            naming([&] { *inbox_.response = inbox_.advice->emplace(agent_->report(due, waiting_)).response; });
+            sightings_.erase(due);
+            naming([&] { deliver(due == regular ? agent_->report(due, waiting_) : agent_->onSight(due, waiting_)); });
+            if (due != regular) continue;
             for (auto* table : {&waiting_.units, &waiting_.sightings}) table->clear();
             waiting_.economy.clear();
             waiting_.research.clear();
@@ -230,6 +280,10 @@ private:
         }
     }
 
+    void deliver(std::optional<Advice> advice) const {
+        if (advice) *inbox_.response = inbox_.advice->emplace(std::move(*advice)).response;
+    }
+
     /// Keeps the rows of the frames (`after`, `until`] that the player could know.
     void gather(const Rows& rows, int after, int until) {
         const auto take = [&](const auto& table, auto& kept, auto is_known) {
@@ -254,6 +308,7 @@ private:
     std::string opponent_;  ///< if the game is to be remembered
     std::unique_ptr<Agent> agent_;
     Rows waiting_;
+    std::set<int> sightings_;  ///< the frames of reports on sighting that are still to come
     std::string next_build_;
     int frame_ = -1;
 };

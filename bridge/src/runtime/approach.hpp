@@ -13,14 +13,13 @@ inline double attackThreshold(const Model& model, double frame) {
 
 class Approach {
 public:
-    Approach(const Rules& rules, const Scouting& scouting, const UnitCounts& own)
-        : rules_(rules), scouting_(scouting), own_(own) {}
+    explicit Approach(const Rules& rules) : rules_(rules) {}
 
-    void update(int frame) {
-        theirs_ = sumUp(scouting_.counts.units, their_units_, frame, false);
-        ours_ = sumUp(own_.units, our_units_, frame, true);
-        their_units_ = scouting_.counts.units;
-        our_units_ = own_.units;
+    void update(int frame, const Scouting& scouting, const UnitCounts& own) {
+        theirs_ = sumUp(scouting, scouting.counts.units, their_units_, frame, false);
+        ours_ = sumUp(scouting, own.units, our_units_, frame, true);
+        their_units_ = scouting.counts.units;
+        our_units_ = own.units;
         moving_ = 0.5 * moving_ + theirs_[kMoved];
         own_moving_ = 0.5 * own_moving_ + ours_[kMoved];
         const double pressure = theirs_[kRing];
@@ -59,11 +58,12 @@ private:
     enum Sum { kInBase, kAdvanced, kAtHome, kMoved, kReaching, kInFight, kFlying, kRing };
 
     /// `before` has the units of the last report.
-    List<double> sumUp(const List<UnitRow>& units, const List<UnitRow>& before, int now, bool own) const {
-        const Start* ours = scouting_.home.own;
-        const Start* theirs = scouting_.home.start();
+    List<double> sumUp(const Scouting& scouting, const List<UnitRow>& units, const List<UnitRow>& before, int now,
+                       bool own) const {
+        const Start* ours = scouting.home.own;
+        const Start* theirs = scouting.home.start();
         const Point their_home = theirs != nullptr ? theirs->centre : Point{-home_pixels_, -home_pixels_};
-        const double way = std::max(scouting_.rushDistance(), 1.0);
+        const double way = std::max(scouting.rushDistance(), 1.0);
         List<double> sums(kRing + rings_.count());
         auto was = before.begin();
         for (const UnitRow& unit : units) {
@@ -71,7 +71,7 @@ private:
             if (value == 0 || !has(unit, kCompleted)) continue;
             const int unseen = own || has(unit, kSeen) ? 0 : now - unit.frame;
             const double lately = unseen == 0 ? value : whole(value * 16 * std::exp(-unseen / fading_frames_)) / 16.0;
-            const double away = apart(placeOf(unit), own_.home);
+            const double away = apart(placeOf(unit), scouting.counts.home);
             double walk = ours != nullptr ? ours->walk(placeOf(unit)) : 0;
             if (rules_.flies[unit.type] != 0 || walk > 2 * away) walk = away;
             const double share = whole(std::min(64 * walk / way, 64.0)) / 64.0;
@@ -85,7 +85,7 @@ private:
             was = std::find_if(was, before.end(), [&](const UnitRow& it) { return it.unit >= unit.unit; });
             if (was != before.end() && was->unit == unit.unit &&
                 (own || has(*was, kSeen) || now - was->frame <= fading_frames_)) {
-                sums[kMoved] += value * whole(apart(placeOf(*was), own_.home) - away) / 1024;
+                sums[kMoved] += value * whole(apart(placeOf(*was), scouting.counts.home) - away) / 1024;
             }
         }
         const double threshold = attackThreshold(rules_.model, now);
@@ -94,8 +94,6 @@ private:
     }
 
     const Rules& rules_;
-    const Scouting& scouting_;
-    const UnitCounts& own_;
     Part k_ = rules_.model.constants("features.approach");
     List<double> values_ = k_.reals("PRESSURE_VALUE");
     List<double> speeds_ = k_.reals("SPEED");

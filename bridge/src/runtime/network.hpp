@@ -51,7 +51,10 @@ private:
 /// It scores each of some items in one state.
 class Network {
 public:
-    explicit Network(const Part& part) : part_(part) {}
+    explicit Network(const Part& part) : part_(part) {
+        state_hidden_.addProduct(zero_.data(), shared_at_zero_);
+        state_item_.addProduct(zero_.data(), own_at_zero_);
+    }
 
     int items() const { return item_hidden_.rows; }
 
@@ -84,23 +87,27 @@ public:
     }
 
 private:
-    /// Most inputs are as they were in the last state, so only the changes are multiplied.
+    /// Most inputs are 0, so only the others are multiplied. No result depends on an earlier state.
     void takeState(const List<float>& state) {
+        const List<float> changes = standardLess(state, zero_);
+        shared_ = shared_at_zero_;
+        own_ = own_at_zero_;
+        state_hidden_.addProduct(changes.data(), shared_);
+        state_item_.addProduct(changes.data(), own_);
+    }
+
+    /// The standard scores of `state`, less `others`.
+    List<float> standardLess(const List<float>& state, List<float> others) const {
         const int count = mean_.count();
         require(state.count() == count && state_hidden_.rows == count && state_item_.rows == count,
                 "a network has the wrong inputs");
-        List<float> changes(count);
         const float* given = state.data();
         const float* mean = mean_.data();
         const float* scale = scale_.all(count);
-        float* standard = standard_.data();
-        float* change = changes.data();
-        for (int at = 0; at < count; ++at) {
-            const float now = std::min(std::max((given[at] - mean[at]) * scale[at], -clip_), clip_);
-            change[at] = now - std::exchange(standard[at], now);
-        }
-        state_hidden_.addProduct(change, shared_);
-        state_item_.addProduct(change, own_);
+        float* other = others.data();
+        for (int at = 0; at < count; ++at)
+            other[at] = std::min(std::max((given[at] - mean[at]) * scale[at], -clip_), clip_) - other[at];
+        return others;
     }
 
     Part part_;
@@ -115,9 +122,11 @@ private:
     Grid<float> item_hidden_ = part_.grid<float>("item_hidden");
     Grid<float> hidden_item_ = part_.grid<float>("hidden_item");
     Grid<float> input_item_ = part_.grid<float>("input_item");
-    List<float> standard_ = List<float>(mean_.count());
-    List<float> shared_ = List<float>(Matrix::filledUp(state_hidden_.columns));
-    List<float> own_ = List<float>(Matrix::filledUp(state_item_.columns));
+    List<float> zero_ = standardLess(List<float>(mean_.count()), List<float>(mean_.count()));
+    List<float> shared_at_zero_ = List<float>(Matrix::filledUp(state_hidden_.columns));
+    List<float> own_at_zero_ = List<float>(Matrix::filledUp(state_item_.columns));
+    List<float> shared_;
+    List<float> own_;
 };
 
 inline std::unique_ptr<Network> networkIfAny(const Part& part) {

@@ -17,7 +17,7 @@ public:
           rules_(rules),
           atlas_(atlas),
           knows_own_start_(own.start.has_value()) {
-        if (enemy.race != "Unknown") times = std::make_unique<StartTimes>(rules_, enemy.race);
+        if (enemy.race != "Unknown") times.emplace(rules_, enemy.race);
     }
 
     void update(int frame, const Rows& rows) {
@@ -92,7 +92,7 @@ public:
     EnemyHome home;
     Looks looks;
     UnitCounts counts;
-    std::unique_ptr<StartTimes> times;  ///< once the enemy's race is known
+    std::optional<StartTimes> times;  ///< once the enemy's race is known
 
 private:
     void writeLooks(State& state) const {
@@ -125,7 +125,7 @@ private:
         for (const UnitRow& row : telling) {
             const std::string& race = rules_.races[rules_.race[row.type]];
             scouted_ = true;
-            if (!times) times = std::make_unique<StartTimes>(rules_, race);
+            if (!times) times.emplace(rules_, race);
             if (race == times->tree.race) rules_.is_building[row.type] != 0 ? seeBuilding(row) : seeUnit(row);
         }
     }

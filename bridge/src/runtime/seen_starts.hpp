@@ -10,34 +10,34 @@ namespace comsat::detail::runtime {
 
 class SeenStarts {
 public:
-    SeenStarts(const Rules& rules, const Scouting& scouting, const std::optional<Point>& own_start)
-        : rules_(rules), scouting_(scouting), us_(own_start ? List<Point>{*own_start} : List<Point>{}) {}
+    SeenStarts(const Rules& rules, const std::optional<Point>& own_start)
+        : rules_(rules), us_(own_start ? List<Point>{*own_start} : List<Point>{}) {}
 
-    void update(int frame, const std::vector<UnitRow>& sightings) {
-        if (!scouting_.times || frame > rules_.fact_frames) return;
+    void update(int frame, const std::vector<UnitRow>& sightings, const Scouting& scouting) {
+        if (!scouting.times || frame > rules_.fact_frames) return;
         for (const UnitRow& row : sightings) {
-            if (counted_[row.type] != 0 && has(row, kSeen)) seeUnit(row);
+            if (counted_[row.type] != 0 && has(row, kSeen)) seeUnit(row, scouting.home);
         }
         List<Point> homes;
-        for (const Start* start : scouting_.home.candidates()) homes.push_back(start->centre);
-        const auto now = std::make_tuple(scouting_.times->revision, units_.count(), homes);
+        for (const Start* start : scouting.home.candidates()) homes.push_back(start->centre);
+        const auto now = std::make_tuple(scouting.times->revision, units_.count(), homes);
         if (now == known_) return;
         known_ = now;
-        ++revision;
+        revision = frame + 1;
         table = units_;
-        for (int node = 0; node < scouting_.times->tree.names.count(); ++node) addDated(*scouting_.times, node, homes);
+        for (int node = 0; node < scouting.times->tree.names.count(); ++node) addDated(*scouting.times, node, homes);
         table = keep(std::move(table), [&](const Started& it) { return it.after <= rules_.fact_frames; });
     }
 
     List<Started> table;
-    int revision = 0;
+    int revision = 0;  ///< by the frame, so that a copy that goes ahead never has that of another table
 
 private:
     /// Each unit that is new was started a build time before. The first of a type is dated better elsewhere.
-    void seeUnit(const UnitRow& row) {
+    void seeUnit(const UnitRow& row, const EnemyHome& home) {
         const int type = rules_.canonical[row.type];
         if (gas_.has(type)) {
-            if (scouting_.home.isOurs(placeOf(row)) && met_.insert({row.unit, type}).second)
+            if (home.isOurs(placeOf(row)) && met_.insert({row.unit, type}).second)
                 units_.push_back({type, false, 0, row.frame, {}, distanceOf(placeOf(row), us_)});
             return;
         }
@@ -74,7 +74,6 @@ private:
     }
 
     const Rules& rules_;
-    const Scouting& scouting_;
     List<Point> us_;
     Part k_ = rules_.model.constants("features.seen_starts");
     List<int> counted_ = k_.wholes("COUNTED");

@@ -24,6 +24,7 @@ public:
 
     double frame() const { return values[0]; }
     double operator[](std::string_view name) const { return values[columns_.at(name)]; }
+    bool has(std::string_view name) const { return columns_.count(name) > 0; }
     /// The column at which a block begins.
     int block(std::string_view name) const { return blocks_.at(name); }
 

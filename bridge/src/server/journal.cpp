@@ -27,7 +27,7 @@ void Journal::append(int frame, const Rows& rows) {
 
     appendRecords(open_.tables, rows);
     open_.frame = frame;
-    if (reaches(kReportFrames, open_.after, frame) || open_.build || open_.bytes() > kMessageBytes) seal(frame);
+    if (reaches(step_frames_, open_.after, frame) || open_.build || open_.bytes() > kMessageBytes) seal(frame);
 }
 
 void Journal::close() {

@@ -21,6 +21,9 @@ struct Stretch {
 /// All the rows of a game, kept so that a late or restarted agent can be told them again.
 class Journal {
 public:
+    /// A stretch is due at each multiple of `step_frames`.
+    explicit Journal(int step_frames) : step_frames_(step_frames) {}
+
     /// Takes the rows of the next frame. Throws if the game outgrows the protocol's limit.
     void append(int frame, const Rows& rows);
     /// Dates the build at the next frame, which therefore ends a message however often the game is told.
@@ -36,6 +39,7 @@ public:
 private:
     void seal(int frame);
 
+    int step_frames_;
     std::deque<Stretch> sealed_;
     Stretch open_;
     std::size_t sealed_bytes_ = 0;

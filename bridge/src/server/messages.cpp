@@ -49,6 +49,7 @@ Message startMessage(const std::string& game, const Setup& setup, const Options&
                                 {"samples", options.samples},
                                 {"repertoire", repertoire},
                                 {"remember", options.remember}});
+    if (options.on_sight) wanted.add("on_sight", true);
     if (!options.facts.empty()) wanted.add("facts", options.facts);
     Message parts = message("start", game,
                             Json::object({{"player", setup.player},

@@ -5,7 +5,10 @@
 namespace comsat::detail {
 
 Outbox::Outbox(const Setup& setup, const Options& options)
-    : game_(newGameId()), repertoire_(options.repertoire), start_(startMessage(game_, setup, options)) {}
+    : game_(newGameId()),
+      repertoire_(options.repertoire),
+      start_(startMessage(game_, setup, options)),
+      journal_(options.on_sight ? kSightingFrames : kReportFrames) {}
 
 bool Outbox::setBuild(const std::string& name) {
     const auto is_named = [&](const Build& build) { return build.name == name; };

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * One report. There is a new one for every 240th frame.
+ * One report. There is a new one for every 240th frame, and with {@link Options#onSight} for some between.
  *
  * <p>The fields are the keys of docs/reports.md in camel case, and none is null. Units, techs and upgrades have the
  * names of JBWAPI's constants, so {@code UnitType.valueOf} takes a unit's.

@@ -15,6 +15,8 @@ public final class Options {
     public boolean remember = true;
     /** The text of a TOML file of the bot's own facts, or empty. In process, the model must hold them. */
     public String facts = "";
+    /** Also report at the next 24th frame after a telling sighting. */
+    public boolean onSight = false;
 
     /** The path of a file that {@code comsat export} wrote, or empty for the model in the jar. */
     public String model = "";

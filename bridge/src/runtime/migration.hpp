@@ -1,0 +1,33 @@
+// What an older export lacks. It is added as the file loads, and is never changed: new exports carry their own.
+#pragma once
+
+#include <string_view>
+
+namespace comsat::detail::runtime {
+
+/// With no network for the rush, each fact weighs as often as a rush followed it in the training games.
+constexpr std::string_view kLackingInVersion1 = R"json({
+"rush": {"threshold": 0.3, "delay": 1,
+    "facts": {"early_pool": 0.8, "nine_pool": 0.45, "overpool": 0.15, "nine_nine_gateways": 0.85,
+        "ten_twelve_gateways": 0.45, "two_barracks": 0.4, "proxy": 0.5, "worker_rush": 1},
+    "first_waves": {
+        "Protoss": {"feature": "started_by.Protoss_Gateway", "frames": 1500, "speed": 4},
+        "Terran": {"feature": "started_by.Terran_Barracks", "frames": 1560, "speed": 4},
+        "Zerg": {"feature": "started_by.Zerg_Spawning_Pool", "frames": 1620, "speed": 5.49}}},
+"constants": {
+    "game.rush": {"RUSH_FRAMES": 5760, "IN_TIME_FRAMES": 600, "RUSHING_WORKERS": 3,
+        "DEFENCE_NAMES": "Protoss_Photon_Cannon\nTerran_Bunker\nZerg_Sunken_Colony\n"},
+    "features.intrusion": {"FORWARD_PIXELS": 2000, "LONGEST_WALK": 10000},
+    "features.lookout": {"VISIT_FRAMES": 720, "LOOK_AGAIN_FRAMES": 1440, "SEARCHED_SHARE": 0.8},
+    "models.rush": {"SETTLED": 0.99, "DOUBT_FRAMES": 6240, "DELAY_FRAMES": 240, "UNSCOUTED_ARRIVAL": 4400,
+        "LATE_THRESHOLD": 0.8},
+    "agent.rush": {"RULED_OUT": 0.05, "OVER_FRAMES": 1440, "ARRIVED": "arrived by {}",
+        "NO_CLUE": "nothing that was scouted rules it out", "ARMY": "their army is near",
+        "WORKERS": "{} of their workers are near", "BUILDINGS": "they are building near us",
+        "CLUES": {"first_seen.Zerg_Zergling": "zergling seen at {}",
+            "started_by.Zerg_Spawning_Pool": "pool started by {}",
+            "started_by.Protoss_Gateway.2": "second gateway by {}",
+            "started_by.Terran_Barracks.2": "second barracks by {}"}}}
+})json";
+
+}  // namespace comsat::detail::runtime

@@ -1,0 +1,96 @@
+"""Whether the enemy will rush, and when it would arrive."""
+
+from typing import Annotated, NamedTuple, cast
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from comsat.arrays import require, sigmoid
+from comsat.features.states import States
+from comsat.game.pressure import PRESSURE_PIXELS, attack_threshold
+from comsat.game.rules import RACES, UNITS, Race, type_ids
+from comsat.game.rush import IN_TIME_FRAMES, RUSH_FRAMES
+from comsat.models.inputs import Inputs
+from comsat.models.network import Network
+from comsat.storage import Array
+
+# The outputs: the log-odds of a rush, and its delay after `soonest_arrival`, as the arcsinh in DELAY_FRAMES.
+CHANCE, DELAY = range(2)
+USUAL_LOG_ODDS, DELAY_FRAMES = -1.8, 240
+RUSH_INPUTS = 3
+_UNSCOUTED_ARRIVAL = 4400
+_MOST_DELAY = 5
+DOUBT_FRAMES = RUSH_FRAMES + 480  # by then, what arrived at the last moment has come into sight
+SETTLED = 0.99
+LATE_THRESHOLD = 0.8
+
+
+class FirstWave(NamedTuple):
+    """A race's first fighters."""
+
+    feature: str  # the start of the building that they need
+    frames: int  # from then until they are out
+    speed: float
+
+
+def _first_wave(names: str) -> FirstWave:
+    building, fighter = (UNITS[id_] for id_ in type_ids(names))
+    return FirstWave(f"started_by.{building.name}", building.frames + fighter.frames, fighter.speed)
+
+
+FIRST_WAVES: dict[Race, FirstWave] = {
+    "Protoss": _first_wave("Gateway Zealot"),
+    "Terran": _first_wave("Barracks Marine"),
+    "Zerg": _first_wave("Spawning_Pool Zergling"),
+}
+
+
+class RushForecast(NamedTuple):
+    probability: Array
+    likely_frame: Array  # if there is a rush
+
+
+class RushModel(Struct):
+    """Rushes are few, so the races share one network. Each gives it the same things, such as a pool for a gateway."""
+
+    inputs: dict[Race, Inputs]  # by the enemy's race
+    network: Network
+    threshold: Annotated[float, Meta(gt=0, le=1)]  # the probability from which the alarm is raised
+
+    def __post_init__(self) -> None:
+        self.network.require_shape(1, RUSH_INPUTS, 2)
+        sizes = [len(self.inputs.get(race, ())) for race in RACES]
+        require(set(sizes) == {len(self.network.state_mean)}, "a network has the wrong inputs")
+
+    def forecast(self, states: States) -> RushForecast:
+        inputs, soonest = self.inputs[cast(Race, states.layout.enemy)].of(states), soonest_arrival(states)
+        outputs = self.network.predict(inputs, wave_inputs(states, soonest))[:, 0].astype(float)
+        chance = np.minimum(sigmoid(USUAL_LOG_ODDS + outputs[:, CHANCE]), SETTLED)
+        frame = soonest + DELAY_FRAMES * np.sinh(outputs[:, DELAY].clip(-_MOST_DELAY, _MOST_DELAY))
+        return RushForecast(chance, np.minimum(np.maximum(frame, states.frames), RUSH_FRAMES))
+
+
+def soonest_arrival(states: States) -> Array:
+    """By walking here: from where their army was seen, or else from their home as soon as they can have one."""
+    wave, seen = FIRST_WAVES[cast(Race, states.layout.enemy)], states.column("army_due")
+    started, way = states.column(wave.feature), np.maximum(states.column("rush_distance") - PRESSURE_PIXELS, 0)
+    made = np.where(started > 0, started + wave.frames + way / wave.speed, _UNSCOUTED_ARRIVAL)
+    return np.maximum(np.where(seen > 0, seen, made), states.frames)
+
+
+def wave_inputs(states: States, soonest: Array) -> Array:
+    """A constant; how nearly the army that was seen would be an attack when it could be here; and whether it would."""
+    multiple = states.column("seen_army_value") / attack_threshold(soonest)
+    return np.array([np.ones(len(multiple)), np.minimum(multiple, 1), multiple >= 1], np.float32).T[:, None].copy()
+
+
+def seen_arrival(first_intrusion: float) -> int | None:
+    """The frame at which a rush was seen to be here, from the feature of that name."""
+    return int(first_intrusion) if 0 < first_intrusion <= RUSH_FRAMES else None
+
+
+def raises_alarm(probability: float, frame: float, threshold: float) -> bool:
+    """Once no warning could be in time, it takes more."""
+    if frame > RUSH_FRAMES - IN_TIME_FRAMES:
+        threshold = max(threshold, LATE_THRESHOLD)
+    return frame <= RUSH_FRAMES and probability >= threshold
