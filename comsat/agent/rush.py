@@ -8,7 +8,7 @@ from comsat.agent.reports import Rush
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES, clock
 from comsat.game.rules import Race
-from comsat.models.rush import DOUBT_FRAMES, SETTLED, RushModel, raises_alarm, seen_arrival
+from comsat.models.rush import DOUBT_FRAMES, SETTLED, RushModel, is_seen, raises_alarm
 
 RULED_OUT = 0.05  # the probability below which an alarm is called off
 OVER_FRAMES = 1440  # with no intrusion, after which a rush is over
@@ -30,7 +30,8 @@ _CLUES = {
 
 def forecast_rush(model: RushModel, states: States, races: Sequence[Race]) -> Rush:
     """In one state, against an enemy who is as likely to be of each of `races`. `RushAlarm` sets its alarm."""
-    if arrival := seen_arrival(states.column("first_intrusion").item()):
+    if is_seen(states).item():
+        arrival = int(states.column("first_intrusion").item())
         return Rush(probability=SETTLED, likely_frame=arrival, reason=_ARRIVED.format(clock(arrival)))
     if states.frames.item() > DOUBT_FRAMES:
         return Rush(probability=round(1 - SETTLED, 4))

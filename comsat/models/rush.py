@@ -84,9 +84,10 @@ def wave_inputs(states: States, soonest: Array) -> Array:
     return np.array([np.ones(len(multiple)), np.minimum(multiple, 1), multiple >= 1], np.float32).T[:, None].copy()
 
 
-def seen_arrival(first_intrusion: float) -> int | None:
-    """The frame at which a rush was seen to be here, from the feature of that name."""
-    return int(first_intrusion) if 0 < first_intrusion <= RUSH_FRAMES else None
+def is_seen(states: States) -> Array:
+    """Whether a rush was seen to arrive, which was then by the frame `first_intrusion`."""
+    first = states.column("first_intrusion")
+    return (first > 0) & (first <= RUSH_FRAMES)
 
 
 def raises_alarm(probability: float, frame: float, threshold: float) -> bool:

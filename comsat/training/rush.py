@@ -20,6 +20,7 @@ from comsat.models.rush import (
     DOUBT_FRAMES,
     USUAL_LOG_ODDS,
     RushModel,
+    is_seen,
     soonest_arrival,
     wave_inputs,
 )
@@ -88,8 +89,7 @@ def fit_rush(seats: Sequence[PlayerExamples], schedule: Schedule = SCHEDULE) -> 
     inputs, all_states = {race: rush_inputs(race) for race in RACES}, [early_states(seat) for seat in seats]
     values, waves, delays = [], [], []
     for seat, states in zip(seats, all_states, strict=True):
-        seen = states.column("first_intrusion")
-        states = states.take((seen == 0) | (seen > RUSH_FRAMES))
+        states = states.take(~is_seen(states))
         values.append(inputs[seat.enemy.race].of(states))
         waves.append(wave_inputs(states, soonest := soonest_arrival(states)))
         delays.append((rush_of(seat) or 0) - soonest)

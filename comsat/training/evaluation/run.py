@@ -15,6 +15,7 @@ from comsat.training.evaluation.facts import score_facts
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.openings import score_memory, score_openings
 from comsat.training.evaluation.payoffs import score_payoffs
+from comsat.training.evaluation.rush import score_rush
 from comsat.training.evaluation.scores import Figure, Scores, mean_figures
 from comsat.training.evaluation.threats import score_threats
 from comsat.training.evaluation.win import score_win
@@ -25,6 +26,7 @@ FEWEST_AUTHOR_GAMES = 10
 Scorer = Callable[[Fold, Scores], None]
 SCORERS: tuple[Scorer, ...] = (
     score_facts,
+    score_rush,
     score_attack,
     score_openings,
     score_threats,
