@@ -15,7 +15,7 @@ from comsat.game.rules import IS_BUILDING
 from comsat.game.summary import GameSummary, PlayerSummary
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
-from comsat.replays.inference.builds import Evidence
+from comsat.replays.inference.builds import ClueTable
 from comsat.replays.inference.trees import Trees
 from comsat.storage import Array
 from comsat.training.replay_pairs import Pair, load_pairs
@@ -44,7 +44,7 @@ def agreement(data: Path) -> str:
 def winner_rows(pairs: list[Pair]) -> list[list[object]]:
     decided = [pair for pair in pairs if pair.truth.outcome.basis in ("left", "saver")]
     same = sum(read(pair.path).outcome.winner == pair.truth.outcome.winner for pair in decided)
-    last_orders = [[evidence.attempts["frame"].max(initial=0) for evidence in pair.evidence] for pair in decided]
+    last_orders = [[clues.attempts["frame"].max(initial=0) for clues in pair.clues] for pair in decided]
     guessed = sum(np.argmax(last) == pair.truth.outcome.winner for last, pair in zip(last_orders, decided, strict=True))
     return [
         ["the winner, with the recording", same, len(decided)],
@@ -55,13 +55,13 @@ def winner_rows(pairs: list[Pair]) -> list[list[object]]:
 def estimate(pair: Pair, trees: Trees | None) -> GameSummary:
     """The game as the trees judge it, or without any, with every command taken as it is."""
 
-    def player(evidence: Evidence, truth: PlayerSummary) -> PlayerSummary:
-        frames = evidence.attempts["frame"]
-        starts, cancelled = evidence.judge(trees) if trees else (frames, np.zeros(len(frames), bool))
-        build, research = evidence.build(starts, cancelled), evidence.research(starts, cancelled)
+    def player(clues: ClueTable, truth: PlayerSummary) -> PlayerSummary:
+        frames = clues.attempts["frame"]
+        starts, cancelled = clues.judge(trees) if trees else (frames, np.zeros(len(frames), bool))
+        build, research = clues.build(starts, cancelled), clues.research(starts, cancelled)
         return PlayerSummary(truth.name, truth.race, truth.start, build, research)
 
-    return replace(pair.truth, players=tuple(map(player, pair.evidence, pair.truth.players)))
+    return replace(pair.truth, players=tuple(map(player, pair.clues, pair.truth.players)))
 
 
 def parts(player: PlayerSummary, frames: int) -> dict[str, list[Step]]:

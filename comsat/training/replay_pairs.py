@@ -8,7 +8,7 @@ from pathlib import Path
 from comsat.game.recording import read_recording
 from comsat.game.rows import of_player
 from comsat.game.summary import GameSummary, summarise
-from comsat.replays.inference.builds import Evidence
+from comsat.replays.inference.builds import ClueTable
 from comsat.replays.replay import parse_replay
 from comsat.replays.seats import players_of
 
@@ -17,7 +17,7 @@ from comsat.replays.seats import players_of
 class Pair:
     path: Path
     truth: GameSummary
-    evidence: list[Evidence]  # for each player
+    clues: list[ClueTable]  # for each player
 
 
 def load_pairs(data: Path, recordings: str = "recordings", replays: Iterable[Path] | None = None) -> list[Pair]:
@@ -26,11 +26,11 @@ def load_pairs(data: Path, recordings: str = "recordings", replays: Iterable[Pat
     for path in sorted(data.glob("replays/*.rep")) if replays is None else replays:
         if (recorded := data / recordings / f"{game_id(path)}.npz").exists():
             replay = parse_replay(path.read_bytes())
-            evidence = [
-                Evidence(of_player(replay.commands.rows, slot.player_id), replay.starts.get(slot.slot), replay.frames)
+            clues = [
+                ClueTable(of_player(replay.commands.rows, slot.player_id), replay.starts.get(slot.slot), replay.frames)
                 for slot in players_of(replay.header, replay.commands)
             ]
-            pairs.append(Pair(path, summarise(read_recording(recorded)), evidence))
+            pairs.append(Pair(path, summarise(read_recording(recorded)), clues))
     return pairs
 
 

@@ -11,7 +11,7 @@ import comsat.replays.inference
 from comsat.game.builds import Step
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.summary import PlayerSummary
-from comsat.replays.inference.builds import Evidence
+from comsat.replays.inference.builds import ClueTable
 from comsat.replays.inference.items import FIRST_TECH, ITEMS, PLACED, RESEARCH_IDS, TRAINED, WAYS
 from comsat.replays.inference.playback import FAILED
 from comsat.replays.inference.trees import DEPTH, Trees, write_trees
@@ -30,9 +30,9 @@ RISING = {"to_next_move", "spare_after_walk", "share_of_walk", "to_overlap", "si
 NODES = (1 << DEPTH) - 1
 
 
-def true_starts(evidence: Evidence, truth: PlayerSummary) -> Array:
+def true_starts(clues: ClueTable, truth: PlayerSummary) -> Array:
     """For each attempt, the frame on which the recording shows it starting, or FAILED."""
-    attempts = evidence.attempts
+    attempts = clues.attempts
     steps = [*(truth.build or []), *(Step(at, FIRST_TECH + r.kind * RESEARCH_IDS + r.id) for at, r in truth.research)]
     steps = [step for step, count in Counter(steps).items() for _ in range(count // max(ITEMS["copies"][step.type], 1))]
     starts = np.full(len(attempts), FAILED)
@@ -71,18 +71,18 @@ def true_starts(evidence: Evidence, truth: PlayerSummary) -> Array:
 def fit(pairs: list[Pair]) -> Trees:
     """The first round sees books kept from the truth. Later ones add books with the trees' own mistakes in them."""
     players = [
-        (evidence, true_starts(evidence, truth), pair.truth.frames)
+        (clues, true_starts(clues, truth), pair.truth.frames)
         for pair in pairs
-        for evidence, truth in zip(pair.evidence, pair.truth.players, strict=True)
+        for clues, truth in zip(pair.clues, pair.truth.players, strict=True)
     ]
     trees = _as_heaps([])
     examples = []
     for round_ in range(ROUNDS):
-        for evidence, starts, frames in players:
-            judged, _ = evidence.judge(trees, None if round_ else starts)
-            right = _right_verdicts(evidence.attempts, starts != FAILED, judged != FAILED)
-            recorded = evidence.attempts["frame"] < frames
-            examples.append((evidence.table[recorded], evidence.attempts[recorded], starts[recorded], right[recorded]))
+        for clues, starts, frames in players:
+            judged, _ = clues.judge(trees, None if round_ else starts)
+            right = _right_verdicts(clues.attempts, starts != FAILED, judged != FAILED)
+            recorded = clues.attempts["frame"] < frames
+            examples.append((clues.table[recorded], clues.attempts[recorded], starts[recorded], right[recorded]))
         trees = _fit_forests(players[0][0].columns, *map(np.concatenate, zip(*examples, strict=True)))
     return trees
 
@@ -150,7 +150,7 @@ def main(data: Path, write: bool = False) -> None:
     trees = fit(pairs)
     print(f"{trees.bounds[-1]} trees fitted on {len(pairs)} games")
     if write:
-        write_trees(trees, pairs[0].evidence[0].columns, Path(comsat.replays.inference.__file__).with_name("trees.npz"))
+        write_trees(trees, pairs[0].clues[0].columns, Path(comsat.replays.inference.__file__).with_name("trees.npz"))
 
 
 if __name__ == "__main__":

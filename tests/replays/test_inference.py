@@ -5,7 +5,7 @@ from comsat.errors import ComsatError
 from comsat.game.rules import UNITS
 from comsat.replays.games import parse_game
 from comsat.replays.inference.attempts import list_attempts
-from comsat.replays.inference.builds import Evidence
+from comsat.replays.inference.builds import ClueTable
 from comsat.replays.inference.trees import bundled_trees
 from comsat.replays.rep.commands import parse_commands
 from tests.replays import writer as w
@@ -22,9 +22,9 @@ def terran_steps(label, extra):
 def all_accepted(*script):
     """The build order and research by the game's rules alone, with the trees overruled."""
     rows = parse_commands(w.blocks([(frame, 0, *given) for frame, *given in script]), 20_000).rows
-    evidence = Evidence(rows, None, 20_000)
-    verdicts = evidence.judge(bundled_trees()[0], evidence.attempts["frame"].astype(np.int64))
-    return [(step.frame, UNITS[step.type].label) for step in evidence.build(*verdicts)], evidence.research(*verdicts)
+    clues = ClueTable(rows, None, 20_000)
+    verdicts = clues.judge(bundled_trees()[0], clues.attempts["frame"].astype(np.int64))
+    return [(step.frame, UNITS[step.type].label) for step in clues.build(*verdicts)], clues.research(*verdicts)
 
 
 def test_a_building_starts_after_the_walk_at_its_centre():

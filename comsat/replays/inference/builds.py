@@ -15,7 +15,7 @@ from comsat.storage import Array
 _MAP_CENTRE = 2048, 2048
 
 
-class Evidence:
+class ClueTable:
     """A player's attempts, with a row of clues for each. There must be at least one command."""
 
     def __init__(self, commands: Array, home: Point | None, frames: int, players: int = 2) -> None:
@@ -61,9 +61,9 @@ def infer_build(
     """What one player's commands really started by `frames`: units and buildings, and research."""
     if not len(commands):
         return [], []
-    evidence = Evidence(commands, home, frames, players)
+    clues = ClueTable(commands, home, frames, players)
     trees, columns = bundled_trees()
-    if columns != evidence.columns:
+    if columns != clues.columns:
         raise RuntimeError("the bundled trees were fitted on other clues: run comsat.training.replay_trees")
-    verdicts = evidence.judge(trees)
-    return evidence.build(*verdicts), evidence.research(*verdicts)
+    verdicts = clues.judge(trees)
+    return clues.build(*verdicts), clues.research(*verdicts)
