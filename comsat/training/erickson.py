@@ -8,8 +8,9 @@ import numpy as np
 from comsat.game.header import View
 from comsat.models.win import WinModel
 from comsat.storage import Array
+from comsat.training.logistic import fit_logistic
 from comsat.training.players import PlayerExamples
-from comsat.training.win import INTERVALS, Examples, design_of, examples_of, fit_logistic
+from comsat.training.win import INTERVALS, Examples, design_of, examples_of
 from comsat.training.win_terms import ERICKSON, ERICKSON_FOG
 
 Span = Literal["interval", "onward"]

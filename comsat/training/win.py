@@ -13,6 +13,7 @@ from comsat.game.rules import RACES
 from comsat.models.inputs import Inputs
 from comsat.models.win import CalibrationBin, Factor, WinModel
 from comsat.storage import Array
+from comsat.training.logistic import fit_logistic
 from comsat.training.players import PlayerExamples
 from comsat.training.win_terms import FOG, FULL, Term
 
@@ -140,19 +141,6 @@ def calibration_bins(chances: Array, won: Array) -> list[CalibrationBin]:
         CalibrationBin(float(chances[bins == at].mean()), float(won[bins == at].mean()), int((bins == at).sum()))
         for at in np.unique(bins)
     ]
-
-
-def fit_logistic(rows: Array, targets: Array, weights: Array, penalty: float) -> Array:
-    """Newton's method. scikit-learn's takes no targets between 0 and 1."""
-    coefficients, ridge = np.zeros(rows.shape[1]), penalty * np.eye(rows.shape[1])
-    for _ in range(50):
-        chances = sigmoid(rows @ coefficients)
-        curvature = (rows.T * (weights * chances * (1 - chances))) @ rows + ridge
-        step = np.linalg.solve(curvature, rows.T @ (weights * (chances - targets)) + penalty * coefficients)
-        coefficients -= step / max(abs(step).max(), 1)
-        if abs(step).max() < 1e-5:
-            break
-    return coefficients
 
 
 def _knot_shares(knots: Array, frames: Array) -> Array:

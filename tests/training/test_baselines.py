@@ -7,6 +7,9 @@ from comsat.replays.sources import find_sources
 from comsat.training.army import true_counts
 from comsat.training.corpus import load_corpus
 from comsat.training.evaluation import baselines
+from comsat.training.evaluation.fold import Fold
+from comsat.training.evaluation.scores import Scores
+from comsat.training.evaluation.threats import score_threats
 from comsat.training.players import seats_of
 from comsat.training.win import states_in, with_winner
 from tests.games import SAMPLE_FOLDER
@@ -39,3 +42,16 @@ def test_the_army_baseline_improves_on_the_usual_army(games, model):
     fitted = sum(np.sum((counts(seat.states) - true_counts(seat)) ** 2) for seat in seats)
     usual = sum(np.sum((baselines.usual_army(seat.states, hidden.army) - true_counts(seat)) ** 2) for seat in seats)
     assert fitted < 0.8 * usual
+
+
+def test_threats_are_scored_beside_a_regression_that_beats_the_base_rate(games, model):
+    def skills(train):
+        scores = Scores()
+        score_threats(Fold(model, games, train), scores)
+        return {figure.part: figure for figure in scores.figures() if figure.name == "Brier skill"}
+
+    fitted, plain = skills(games), skills([])
+    for part in "threats", "research", "needs":
+        assert (fitted[part].baseline_name, fitted[part].baseline > 0.05) == ("logistic regression", True)
+        assert (plain[part].baseline_name, plain[part].baseline) == ("the rate in these games", 0)
+        assert fitted[part].value == pytest.approx(plain[part].value)

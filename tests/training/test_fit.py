@@ -3,8 +3,8 @@ from dataclasses import replace as with_fields
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from sklearn.linear_model import LogisticRegression
 
+from comsat.arrays import sigmoid
 from comsat.game.fog import fog_view
 from comsat.models.model import load_model, save_model
 from comsat.replays.sources import find_sources
@@ -13,7 +13,7 @@ from comsat.training.evaluation.run import cross_validation, evaluate, split
 from comsat.training.evaluation.scores import Measure, Scores, skill
 from comsat.training.examples import examples_of_recording
 from comsat.training.fit import Settings, fit_model
-from comsat.training.win import fit_logistic
+from comsat.training.logistic import fit_logistic
 from tests.games import SAMPLE_FOLDER, reports_of
 
 
@@ -123,9 +123,9 @@ def test_an_interval_comes_from_games_and_not_from_rows(games):
     assert (skilled.value, error.value) == pytest.approx((0.25, 0.25))
 
 
-def test_the_logistic_fit_agrees_with_scikit_learn():
+def test_the_logistic_fit_takes_uncertain_outcomes_and_a_single_one():
     random = np.random.default_rng(0)
-    rows, weights = random.normal(size=(300, 4)), random.random(300)
-    won = rows @ [1, -2, 0, 0.5] + random.logistic(size=300) > 0
-    theirs = LogisticRegression(C=0.2, fit_intercept=False, tol=1e-9).fit(rows, won, weights).coef_[0]
-    assert fit_logistic(rows, won, weights, 5) == pytest.approx(theirs, abs=1e-4)
+    rows, weights, truth = random.normal(size=(300, 4)), random.random(300), [1, -2, 0, 0.5]
+    assert fit_logistic(rows, sigmoid(rows @ truth), weights, 1e-4) == pytest.approx(truth, abs=1e-3)
+    (always,) = fit_logistic(np.ones((10, 1)), np.ones(10, bool), np.ones(10), 2)
+    assert 10 * sigmoid(-always) == pytest.approx(2 * always, abs=1e-3)  # the loss's slope meets the penalty's

@@ -18,8 +18,8 @@ from comsat.training.attack import EARLY_FRAMES, attacks_on
 from comsat.training.evaluation.baselines import standardiser
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.scores import Measure, Scores, skills
+from comsat.training.logistic import fit_logistic
 from comsat.training.players import PlayerExamples, seats_of
-from comsat.training.win import fit_logistic
 
 _NEAR_FRAMES = 720
 _PENALTY = 300.0

@@ -6,9 +6,9 @@ Like Comsat's own settings, each penalty was chosen by cross-validation on the b
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
-from comsat.arrays import softmax
+from comsat.arrays import logit, sigmoid
 from comsat.features.states import States
 from comsat.game.builds import Step
 from comsat.game.header import View
@@ -19,12 +19,17 @@ from comsat.models.inputs import Inputs
 from comsat.models.openings.vocabulary import rules_of
 from comsat.storage import Array
 from comsat.training.army import true_counts
+from comsat.training.logistic import fit_logistic
 from comsat.training.players import PlayerExamples, every_nth_report
-from comsat.training.win import Design, examples_of, fit_logistic
+from comsat.training.win import Design, examples_of
 
 Predictor = Callable[[States], Array]
 _WIN_PENALTY: dict[View, float] = {"fog": 150, "full": 30}
-_OPENING_PENALTY, _RULES_WEIGHT = 6, 4
+_OPENING_PENALTY = 6
+_RULES_WEIGHT = 4
+_PRIOR_GAMES = 30
+_THREAT_PENALTY = 2
+_LEAST_RATE = 0.005
 _ARMY_PENALTY, _ARMY_STRIDE = 500, 6
 _TYPE_IDS = {unit.name: unit.id for unit in UNITS.values()}
 
@@ -40,7 +45,7 @@ def fit_win_baseline(seats: Sequence[PlayerExamples], view: View, inputs: Inputs
 def fit_opening_baseline(
     examples: Sequence[States], labels: Sequence[int], prior: Array, inputs: Inputs, race: Race
 ) -> Predictor:
-    """Chances of each opening, from a multinomial logistic regression that corrects the prior. An example is one state.
+    """Chances of each opening, from a multinomial logistic regression and the prior. An example is one state.
 
     Beside the inputs it is told what a hand-written recogniser would say: the id that the rules give what was scouted.
     """
@@ -50,15 +55,29 @@ def fit_opening_baseline(
     def row(states: States) -> Array:
         return np.append(standard(inputs.of(states)), _RULES_WEIGHT * (np.array(said) == _scouted_id(states, race)))
 
-    rows, truth = np.stack([row(states) for states in examples]), np.eye(len(prior))[list(labels)]
+    if len(prior) == 1:
+        return lambda _: prior[None]
+    # The prior comes in as examples of an average game, so that an opening which no example has keeps a chance.
+    # Each comes twice, since scikit-learn warns of more classes than half the rows.
+    rows, supposed = np.stack([row(states) for states in examples]), np.repeat(np.arange(len(prior)), 2)
+    regression = LogisticRegression(C=1 / _OPENING_PENALTY, tol=1e-3, max_iter=1000).fit(
+        np.vstack([rows, np.tile(rows.mean(0), (len(supposed), 1))]),
+        np.append(labels, supposed),
+        np.append(np.ones(len(rows)), _PRIOR_GAMES * prior[supposed] / 2),
+    )
+    return lambda states: regression.predict_proba(row(states)[None])
 
-    def loss(flat: Array) -> tuple[float, Array]:
-        chances = softmax(np.log(prior) + rows @ flat.reshape(-1, len(prior)))
-        slope = (rows.T @ (chances - truth)).ravel() + _OPENING_PENALTY * flat
-        return -np.log(chances[truth > 0] + 1e-300).sum() + _OPENING_PENALTY * flat @ flat / 2, slope
 
-    best = minimize(loss, np.zeros(rows.shape[1] * len(prior)), jac=True, method="L-BFGS-B", tol=1e-5).x
-    return lambda states: softmax(np.log(prior) + row(states)[None] @ best.reshape(-1, len(prior)))
+def fit_threat_baseline(rates: Array, inputs: Array, came: Array) -> Callable[[Array, Array], Array]:
+    """The chance of one threat or need, from a logistic regression on its base rate and its readiness inputs."""
+
+    def rows(rates: Array, inputs: Array) -> Array:
+        # Scaled up, the base rate and the intercept are hardly held back.
+        usual = np.column_stack([logit(rates.clip(_LEAST_RATE, 1 - _LEAST_RATE)), np.ones(len(rates))])
+        return np.hstack([10 * usual, inputs])
+
+    weights = fit_logistic(rows(rates, inputs), came, np.ones(len(came)), _THREAT_PENALTY)
+    return lambda rates, inputs: sigmoid(rows(rates, inputs) @ weights)
 
 
 def usual_army(states: States, model: ArmyModel) -> Array:

@@ -1,6 +1,6 @@
 """The threats, research, needs and deadlines, while the thing is unseen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,12 @@ from comsat.game.clock import minutes_to_frames
 from comsat.game.rules import RACES, UNITS, Race, type_ids
 from comsat.models.base_rates import STEP_FRAMES
 from comsat.models.threats.curves import EARLIEST, GRID, HORIZON, NEVER, danger_curves, quantiles
+from comsat.models.threats.readiness import readiness
 from comsat.models.threats.targets import NEEDS, Targets
 from comsat.storage import Array
+from comsat.training.evaluation.baselines import fit_threat_baseline
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.scores import Measure, Scores, skill
+from comsat.training.evaluation.scores import Measure, Scores, skill, skills
 from comsat.training.players import PlayerExamples, seats_of
 from comsat.training.threats import arrivals_for, has_threat_labels
 
@@ -23,6 +25,7 @@ SCORED = type_ids(
 )
 _LAST_FRAME = minutes_to_frames(15)
 _LATE_FRAME = minutes_to_frames(6)
+_BASELINE_STRIDE = 3
 
 
 class _Case(NamedTuple):
@@ -36,6 +39,9 @@ class _Case(NamedTuple):
     def came(self) -> Array:
         return (self.arrivals <= self.states.frames[:, None] + HORIZON).astype(float)
 
+    def usual(self, rates: dict[Race, Array]) -> Array:
+        return rates[self.states.layout.own][(self.states.frames // STEP_FRAMES).astype(int)]
+
 
 def score_threats(fold: Fold, scores: Scores) -> None:
     for race in RACES:
@@ -44,7 +50,10 @@ def score_threats(fold: Fold, scores: Scores) -> None:
         threats = fold.model.hidden[race].threats
         targets, tested = threats.targets, list(filter(has_threat_labels, fold.seats(enemy=race)))
         taught = list(filter(has_threat_labels, seats_of(fold.train, enemy=race)))
-        rates, name = _base_rates(taught or tested, targets), "the base rate" if taught else "the rate in these games"
+        cases = [_case(seat, targets) for seat in taught or tested]
+        rates = _base_rates(cases, targets)
+        baseline = _fit_baseline(cases, rates, targets) if taught else None
+        name, formula = ("logistic regression", skills) if baseline else ("the rate in these games", skill)
         names = np.array([*targets.names, *NEEDS])
         units = np.isin(names, [UNITS[id_].name for id_ in SCORED])
         parts = {
@@ -62,9 +71,10 @@ def score_threats(fold: Fold, scores: Scores) -> None:
             chances = np.array(
                 [[*each[:, at], *both[2:, at]] for each, both, at in zip(curves, dangers, soon, strict=True)]
             )
-            errors = [(guess - case.came) ** 2 for guess in (chances, rates[seat.race][frames // STEP_FRAMES])]
+            guesses = [chances, *([baseline(case)] if baseline else []), case.usual(rates)]
+            errors = [(guess - case.came) ** 2 for guess in guesses]
             for key, columns in parts.items():
-                scores.add(Measure(*key, name, skill), seat.game, *(each[case.unseen & columns] for each in errors))
+                scores.add(Measure(*key, name, formula), seat.game, *(each[case.unseen & columns] for each in errors))
             earliest = np.array([quantiles(each, EARLIEST) for each in curves])
             _score_earliest(
                 scores, seat, "threats", "earliest_frame", earliest, case.arrivals[:-2], (case.unseen & units)[:, :-2]
@@ -113,11 +123,39 @@ def _case(seat: PlayerExamples, targets: Targets) -> _Case:
     return _Case(states, np.append(arrivals, _of_dangers(targets, arrivals)[2:]), np.hstack([unseen, needs_unseen]))
 
 
-def _base_rates(seats: Sequence[PlayerExamples], targets: Targets) -> dict[Race, Array]:
+def _base_rates(cases: Sequence[_Case], targets: Targets) -> dict[Race, Array]:
     """By own race, 720 frames and column."""
     sums = {own: np.zeros((2, _LAST_FRAME // STEP_FRAMES + 1, len(targets.names) + len(NEEDS))) for own in RACES}
-    for seat in seats:
-        case = _case(seat, targets)
-        for total, addend in zip(sums[seat.race], (case.came * case.unseen, case.unseen), strict=True):
+    for case in cases:
+        for total, addend in zip(sums[case.states.layout.own], (case.came * case.unseen, case.unseen), strict=True):
             np.add.at(total, (case.states.frames // STEP_FRAMES).astype(int), addend)
     return {own: came / np.maximum(count, 1) for own, (came, count) in sums.items()}
+
+
+def _fit_baseline(cases: Sequence[_Case], rates: dict[Race, Array], targets: Targets) -> Callable[[_Case], Array]:
+    """A regression for each column. A target reads its own readiness, and a need that of all that could bring it."""
+    reads = [[at] for at in range(len(targets.names))]
+    for need in NEEDS:
+        parts = {part for danger in targets.dangers if danger.need == need for part in danger.parts}
+        reads.append([at for at, name in enumerate(targets.names) if name in parts])
+
+    def tables(case: _Case) -> tuple[Array, Array, Array, Array]:
+        return case.usual(rates), readiness(case.states, targets.race, targets.nodes, 0), case.came, case.unseen
+
+    def inputs(ready: Array, column: int) -> Array:
+        return np.hstack([ready[:, target] for target in reads[column]])
+
+    sampled = (
+        [table[at % _BASELINE_STRIDE :: _BASELINE_STRIDE] for table in tables(case)] for at, case in enumerate(cases)
+    )
+    usual, ready, came, unseen = map(np.concatenate, zip(*sampled, strict=True))
+    regressions = [
+        fit_threat_baseline(usual[rows, column], inputs(ready, column)[rows], came[rows, column])
+        for column, rows in enumerate(unseen.T)
+    ]
+
+    def predict(case: _Case) -> Array:
+        usual, ready, *_ = tables(case)
+        return np.column_stack([each(usual[:, at], inputs(ready, at)) for at, each in enumerate(regressions)])
+
+    return predict
