@@ -63,7 +63,7 @@ def _rush(report: Report) -> Topic:
     if not rush.alarm:
         return Topic(False, "")
     due = f", likely at {when(frame)}" if (frame := rush.likely_frame or 0) > report.frame else ""
-    return Topic(True, f"ALARM: {rush.probability:.0%}{due}" + f" ({rush.reason})" * bool(rush.reason))
+    return Topic(True, f"ALARM: {rush.probability:.0%}{due}" + f"; {rush.reason}" * bool(rush.reason))
 
 
 def _risk(risk: float) -> Topic:

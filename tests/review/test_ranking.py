@@ -74,7 +74,7 @@ def test_the_cause_comes_before_a_fact_and_a_warning_is_a_remedy_only_if_it_was_
     findings = Findings(review_of(["me"], games + [game(True)] * 20))
     (first,) = findings.priorities
     assert first.title == "Rush by zerglings" and remedy in first.remedy
-    assert ("defend.orders" in first.remedy) == (lead == 960)
+    assert ("On that warning" in first.remedy) == (lead == 960)
 
 
 @pytest.mark.parametrize("ruled", [True, False])

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from comsat.agent.agent import advise
+from comsat.agent.agent import Options, advise
 from comsat.agent.reports import Chance
 from comsat.errors import ComsatError
 from comsat.features.losses import IS_WORKER
@@ -23,6 +23,7 @@ from comsat.game.rules import IS_BUILDING, VALUE, type_id
 from comsat.game.summary import summarise
 from comsat.models.model import load_model
 from comsat.replays.games import parse_game
+from comsat.review.account import Account
 from comsat.review.facts import with_facts
 from comsat.review.timeline import GameTimeline
 from comsat.views.model_page import tree_scene
@@ -30,7 +31,7 @@ from comsat.views.story.belief import verdict_on
 from comsat.views.story.board import board_of
 from comsat.views.story.builds import build_orders
 from comsat.views.story.odds import turning_points
-from comsat.views.story.page import game_page, live_parts, story_of
+from comsat.views.story.page import game_page, live_parts, story_of, tell
 from comsat.views.terminal.advice import AdviceView
 from tests.views.pages import LONGER, RUSH
 
@@ -113,6 +114,16 @@ def test_how_the_rows_are_cut_makes_no_difference(recording, story):
         timeline.update(frame, rows, [])
     timeline.finish()
     assert board_of(timeline, story.text["account"].battles) == story.data["board"]
+
+
+def test_a_report_on_sighting_is_shown_and_leaves_the_steps_even(recording, story):
+    setup, model = setup_of(recording, 0), load_model()
+    reports, timeline = list(advise(recording, setup, model, Options(on_sight=True))), GameTimeline(setup, whole=True)
+    timeline.update(recording.header.frames, recording.rows, reports)
+    timeline.finish()
+    data = tell(summarise(recording), model, Account(timeline, 1)).data
+    assert [advice.frame for advice in data["advice"]] == [report.frame for report in reports]
+    assert len(reports) > data["reports"] and data["army"] == story.data["army"]
 
 
 def test_a_hidden_proxy_shows_as_started_and_never_seen():

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from comsat.agent.reports import Report
 from comsat.errors import ComsatError
-from comsat.game.clock import REPORT_FRAMES
 from comsat.game.header import Setup
 from comsat.game.rows import Rows
 from comsat.views.dashboard.events import Advanced, Ended, Event, Lost, Pipe, Started
@@ -69,7 +68,6 @@ class Dashboard:
         if (held := self._unsent.get(game)) is None:
             return
         tables = [before + table.tobytes() for before, table in zip(held.tables, rows, strict=True)]
-        reports = [report for report in reports if report.frame % REPORT_FRAMES == 0]  # the pages step evenly
         brief = [replace(report, features=msgspec.UNSET, army_samples=[]) for report in reports]
         event = Advanced(game, frame, tables, msgspec.json.encode(brief))
         if not reports:

@@ -10,15 +10,15 @@ from comsat.review.causes import Kind
 from comsat.review.post_mortem import Fault, PostMortem
 from comsat.review.ranking import BEHIND, NO_FIGHT, Group
 from comsat.review.warnings import IN_TIME_FRAMES
-from comsat.views.wording import label_of, some_of
+from comsat.views.wording import label_of, plural, some_of
 
 _ON_A_WARNING: dict[Kind, str] = {
     "workers": "fight back with more workers than came",
     "cloak": "make a detector by the time that needs.detection gives",
     "air": "make anti-air by the time that needs.anti_air gives",
-    "rush": "put defend.orders before workers and tech",
+    "rush": "put defenders before workers and tech",
     "raid": "guard the mineral lines, and pull the workers away",
-    "attack": "follow defend.orders, and bring the army home",
+    "attack": "make defenders, and bring the army home",
 }
 _WITHOUT_ONE: dict[Kind, str] = {
     "workers": "a rule that sets workers on intruders",
@@ -67,12 +67,22 @@ def _for_attack(kind: Kind, cases: Sequence[PostMortem]) -> str:
         ahead = "typically " * (len(leads) > 1) + f"{clock(median_low(leads))} ahead"
         parts.append(f"Comsat warned in time in {some_of(len(leads), len(cases))}, {ahead}.")
         parts.append(f"On that warning, {_ON_A_WARNING[kind]}.")
+        parts.append(_ordered([case for case in cases if case not in unwarned]))
     if unwarned:
         soonest = clock(min(case.struck for case in unwarned))
         which = "In the rest, no warning" if leads else "No warning"
         parts.append(f"{which} came in time, so it would have taken {_WITHOUT_ONE[kind]} by {soonest} regardless.")
         parts.append(_missed_clue(unwarned))
     return " ".join(filter(None, parts))
+
+
+def _ordered(cases: Sequence[PostMortem]) -> str:
+    """What the advice had asked for, half a minute before the blow."""
+    advice = [case.foresight.defend for case in cases if case.foresight and case.foresight.defend]
+    if not (asked := Counter(unit for defend in advice for unit in defend.build)):
+        return ""
+    unit, count = asked.most_common(1)[0]
+    return f"By then, defend had asked for {plural(label_of(unit))} in {some_of(count, len(cases))}."
 
 
 def _missed_clue(cases: Sequence[PostMortem]) -> str:

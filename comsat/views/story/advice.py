@@ -44,7 +44,7 @@ def _rush(report: Report) -> Gauge:
         return Gauge("Rush", "ALARM", ", ".join(filter(None, [f"{rush.probability:.0%}", timing, rush.reason])), True)
     if report.frame > RUSH_FRAMES:
         return Gauge("Rush", "Past", "too late for one")
-    return Gauge("Rush", f"{rush.probability:.0%}", "no alarm")
+    return Gauge("Rush", f"{rush.probability:.0%}", "no alarm" + f"; {rush.reason}" * bool(rush.reason))
 
 
 def _risk(report: Report) -> Gauge:
