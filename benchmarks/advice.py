@@ -21,8 +21,10 @@ from comsat.game.rules import UNITS, VALUE
 from comsat.game.summary import summarise
 from comsat.models.model import load_model
 from comsat.storage import Array
+from tests.agent.playout import fault_in
 
 _UNITS = {unit.name: unit.id for unit in UNITS.values()}
+_OUTCOMES = "would hold", "would help", "may not hold", "too little is in time"
 _LOOKS = {"main": "looked.main_half", "natural": "looked.natural"}
 
 
@@ -98,6 +100,21 @@ def promises(data: Path) -> str:
                     found[f"value lost in two minutes, where it {verdict}"].append(lost[at : at + 13][-1] - lost[at])
     rows = ([name, f"{np.mean(values):,.3f}", len(values)] for name, values in sorted(found.items()))
     return markdown(["", "mean", "reports"], rows)
+
+
+def orders(data: Path) -> str:
+    lists, faults = Counter(), Counter()
+    for path in sorted(data.glob("engine-games/*.npz")):
+        game = read_recording(path)
+        for report in (report for player in (0, 1) for report in advise(game, setup_of(game, player))):
+            if (defend := report.response.defend) and defend.orders:
+                said = next(words for words in _OUTCOMES if words in defend.reason)
+                lists[said] += 1
+                if fault := fault_in(game, report):
+                    faults[said] += 1
+                    print(path.stem, report.player, report.frame, fault)
+    rows = ([said, f"{lists[said]:,}", faults[said]] for said in _OUTCOMES)
+    return markdown(["the reason says", "lists", "that cannot be carried out as stated"], rows)
 
 
 def _values(counts: Mapping[str, float]) -> Array:

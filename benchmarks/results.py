@@ -63,6 +63,7 @@ BLOCKS = (
     "win probability in the full view",
     "memory",
     "payoffs",
+    "risk",
     "defend",
     "army advice",
 )
@@ -131,7 +132,7 @@ def held_out(data: Path, write: bool) -> None:
     humans, bots = (scores.figures(games_in(data / folder)) for folder in ("recordings", "engine-games"))
     for part in BLOCKS:
         publish(
-            ADVICE if part in ("defend", "army advice") else RESULTS,
+            ADVICE if part in ("risk", "defend", "army advice") else RESULTS,
             part,
             side_by_side([each for each in humans + bots if each.part == part], humans),
             write,
@@ -219,6 +220,7 @@ PARTS = {
     "battles": table("docs/combat.md", "battles", combat.battles),
     "skill": table("docs/combat.md", "skill", combat.skill),
     "promises": table(ADVICE, "promises", advice.promises),
+    "orders": table(ADVICE, "orders", advice.orders),
     "scout": table(ADVICE, "scout", advice.looks),
     "replay-builds": table("docs/replays.md", "builds", replays_accuracy.builds),
     "replay-agreement": table("docs/replays.md", "agreement", replays_accuracy.agreement),

@@ -70,6 +70,8 @@ def differences(expected, actual, key=""):
         absent = 0 if key == "army" else "absent"
         for name in expected | actual:
             yield from differences(expected.get(name, absent), actual.get(name, absent), f"{key}.{name}".lstrip("."))
+    elif isinstance(expected, list) and isinstance(actual, list) and key.endswith("defend.orders"):
+        yield from differences(*(dict(enumerate(each)) for each in (expected, actual)), key)
     elif isinstance(expected, list) and isinstance(actual, list) and key != "steps":
         # Neighbours that are all but equal may change places.
         yield from differences(_by_name(expected), _by_name(actual), key)
@@ -106,6 +108,6 @@ def _is_number(value):
 def _tolerance(key, expected):
     if key.startswith(("features.", "evidence.")):
         return 2e-4 + 1e-5 * abs(expected)
-    if key.endswith(("_frame", "defend.frame")) or key.startswith("deadlines."):
+    if key.endswith(("_frame", "defend.frame", ".start_by")) or key.startswith("deadlines."):
         return FRAMES
     return 1 if key.endswith((".value", ".strength")) else CHANCE

@@ -8,7 +8,8 @@ import numpy as np
 from msgspec import UNSET, Meta, Struct
 from msgspec.structs import replace
 
-from comsat.agent.defend import Means, advise_defence, first_danger
+from comsat.agent.dangers import Outlook
+from comsat.agent.defend import advise_defence, risk_of
 from comsat.agent.enemy import EnemyEstimator, RaceMixture, mixed_facts
 from comsat.agent.history import PastGame
 from comsat.agent.memory import Memory
@@ -199,11 +200,12 @@ class Agent:
         enemy = RaceMixture(estimators, states, observer.seen_starts.table)
         (threats, research), (deadlines, needs) = enemy.threats(), enemy.dangers()
         facts, attack, rush = mixed_facts(self._fact_names, estimators), enemy.attack(), self._rush(states)
-        own, danger = observer.own_state.unit_counts, first_danger(frame, attack, facts)
-        races = [estimator.race for estimator in estimators]
-        defend = danger and advise_defence(
-            observer.race, own.alive, _finished(own), Means.of(states), danger, enemy.counts, races
-        )
+        own, races = observer.own_state.unit_counts, [estimator.race for estimator in estimators]
+        risk = risk_of(self._model, states, own.alive, enemy.counts, attack.probability)
+        intruding_workers = states.column("intruding_workers").item()
+        outlook = Outlook(frame, risk, rush, attack, needs, threats, facts, enemy.counts, races, intruding_workers)
+        last = self._regular_response.defend
+        defend = advise_defence(self._model, outlook, states, own.alive, own.live_units.rows, last)
         win_probability, win_factors = self._odds
         return Report(
             player=self.setup.player,
@@ -226,6 +228,7 @@ class Agent:
             research=research,
             needs=needs,
             rush=rush,
+            risk=risk,
             features=states.named() if self._options.features else UNSET,
         ), enemy
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
-from comsat.export.advice import defence, questions
+from comsat.export.advice import questions
 from comsat.export.container import lines, ragged
 from comsat.export.game import copies_of, fact_set, short, tree
 from comsat.features.start_times import dated_names
@@ -56,7 +56,6 @@ def enemy(model: Model, race: Race, own_facts: tuple[Fact, ...]) -> dict[str, An
         },
         "threats": _threats(hidden),
         "army": _army(hidden, race),
-        "defence": defence(race),
         "questions": questions(model, race),
     }
 

@@ -28,7 +28,7 @@ def matchup(model: Model, own: Race, enemy: Race, own_facts: tuple[Fact, ...]) -
     races, facts = (RACES.index(own), RACES.index(enemy)), model.race_facts(enemy, own_facts)
     table = ours.payoffs.table([*ours.payoffs.rows, None], theirs.catalogue.ids)
     nodes = [layout.at.get(f"started_by.{name}", 0) - layout.blocks["started_by"].start for name in slot_events(enemy)]
-    read = hidden.inputs, model.attack.inputs, model.rush.inputs[enemy], model.fog_win.inputs
+    read = hidden.inputs, model.attack.inputs, model.rush.inputs[enemy], model.risk.terms.inputs, model.fog_win.inputs
     return {
         "races": np.array(races),
         "layout": {
@@ -40,6 +40,7 @@ def matchup(model: Model, own: Race, enemy: Race, own_facts: tuple[Fact, ...]) -
         "inputs": _inputs(hidden.inputs, layout),
         "attack_inputs": _inputs(model.attack.inputs, layout),
         "rush_inputs": _inputs(model.rush.inputs[enemy], layout),
+        "risk_inputs": _inputs(model.risk.terms.inputs, layout),
         "win": {
             "inputs": _inputs(model.fog_win.inputs, layout),
             "centres": model.fog_win.centres[races],

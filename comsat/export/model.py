@@ -9,6 +9,7 @@ from comsat.agent.repertoire import Build, check_repertoire
 from comsat.errors import FilePath, naming
 from comsat.export.constants import constants
 from comsat.export.container import as_source, lines, pack
+from comsat.export.defence import defence
 from comsat.export.enemy import enemy, network
 from comsat.export.game import units
 from comsat.export.matchup import matchup
@@ -43,6 +44,7 @@ def exported(model: Model, facts: str = "", repertoire: Sequence[Build] = ()) ->
                 "threshold": model.rush.threshold,
                 "first_waves": {race: wave._asdict() for race, wave in FIRST_WAVES.items()},
             },
+            "defence": defence(model),
             "win": {
                 "knots": win.knots,
                 "inertia": win.inertia,

@@ -25,7 +25,9 @@ DETECTS = by_type(lambda unit: "detector" in unit.traits or unit.id == type_id("
 # Of the attackers. A flyer counts only if it can kill workers.
 FLYING_VALUE = PRESSURE_VALUE * IN_AIR * HITS_GROUND
 CLOAKED = by_type(lambda unit: unit.id in type_ids("Dark_Templar Lurker"), float)
-RAIDERS = type_ids("Scout Carrier Wraith Battlecruiser Mutalisk Dark_Templar Lurker")
+FLYING_RAIDERS = type_ids("Scout Carrier Wraith Battlecruiser Mutalisk")
+CLOAKED_RAIDERS = type_ids("Dark_Templar Lurker Wraith")
+RAIDERS = sorted({*FLYING_RAIDERS, *CLOAKED_RAIDERS})
 
 _Size = Annotated[float, Meta(gt=0, le=100)]
 

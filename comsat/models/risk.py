@@ -1,6 +1,7 @@
 """The chance that the workers are about to die, by logistic regression. Networks and trees did worse on new bots."""
 
 from functools import cached_property
+from math import inf, log, log1p, sqrt
 from typing import Annotated
 
 import numpy as np
@@ -10,11 +11,13 @@ from comsat.arrays import require, sigmoid
 from comsat.features.states import States
 from comsat.game.pressure import PRESSURE_VALUE, attack_threshold
 from comsat.game.rules import TYPE_IDS
+from comsat.kernels import clip, kernel
 from comsat.models.fights import CLOAKED, FLYING_VALUE
 from comsat.models.inputs import Inputs
 from comsat.storage import Array
 
 FIGHT_TERMS = 5
+_TOTALS = 3  # of their army, which come before its kinds: its value, its flying value and its cloaked units
 SMALL_ARMY = 200.0  # is added to both sides of a ratio
 _Chance = Annotated[float, Meta(gt=0, lt=1)]
 _Weight = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -31,14 +34,15 @@ class RiskTerms(Struct, dict=True):
 
     def of(self, states: States, strengths: Array, army: Array, attack_chance: Array) -> Array:
         """(states, terms). `strengths` are ours by front, and `army` is theirs by type id."""
-        sums = army @ self._sums
-        (whole, flying, cloaked), (ground, air, detectors) = sums[:, :3].T, strengths.T
-        outnumbered = np.log((whole + SMALL_ARMY) / (ground + SMALL_ARMY))
-        outflown = np.log((flying + SMALL_ARMY) / (air + SMALL_ARMY))
-        unseen = np.minimum(cloaked, 2) * (detectors == 0)
-        fights = outnumbered, np.maximum(outnumbered, 0), np.maximum(outflown, 0), unseen, np.sqrt(attack_chance)
-        kinds = np.log1p(sums[:, 3:] / attack_threshold(states.frames)[:, None])
-        return np.column_stack([self.inputs.of(states), *fights, kinds])
+        terms = np.empty((len(army), FIGHT_TERMS + len(self.kinds)))
+        _fill_terms(
+            strengths,
+            army @ self._sums,
+            np.array(attack_chance, float, ndmin=1),
+            attack_threshold(states.frames).astype(float),
+            terms,
+        )
+        return np.concatenate([self.inputs.of(states), terms], 1)
 
     @cached_property
     def _sums(self) -> Array:
@@ -62,3 +66,18 @@ class RiskModel(Struct, dict=True):
     @cached_property
     def _weights(self) -> Array:
         return np.array(self.weights)
+
+
+@kernel
+def _fill_terms(strengths: Array, sums: Array, attack_chances: Array, thresholds: Array, terms: Array) -> None:
+    for state in range(len(terms)):
+        ground, air, detectors = strengths[state]
+        whole, flying, cloaked = sums[state, :_TOTALS]
+        outnumbered = log((whole + SMALL_ARMY) / (ground + SMALL_ARMY))
+        outflown = log((flying + SMALL_ARMY) / (air + SMALL_ARMY))
+        unseen = clip(cloaked, 0, 2) * (detectors == 0)
+        fight = outnumbered, clip(outnumbered, 0, inf), clip(outflown, 0, inf), unseen, sqrt(attack_chances[state])
+        for at in range(FIGHT_TERMS):
+            terms[state, at] = fight[at]
+        for kind in range(sums.shape[1] - _TOTALS):
+            terms[state, FIGHT_TERMS + kind] = log1p(sums[state, _TOTALS + kind] / thresholds[state])

@@ -23,6 +23,19 @@ def is_an_army_to_build(old, new):
     )
 
 
+def is_a_defence_of_the_same_danger(old, new):
+    """No danger is lost, moved by over a minute or sized twice as wrong, and none that was not held is held now."""
+    if not old or not new:
+        return not old and not (new and new["holds"])
+    return (
+        all(type(new[key]) is type(value) for key, value in old.items())
+        and abs(new["frame"] - old["frame"]) <= 1440
+        and old["value"] / 2 <= new["value"] <= 2 * old["value"]
+        and new["units"].keys() == old["units"].keys()
+        and new["holds"] <= old["holds"]
+    )
+
+
 CORRECTIONS = [
     Correction(
         " ".join(f"{program}/*/response/army" for program in ("commands", "python_api", "python_bot", "wire")),
@@ -49,5 +62,11 @@ CORRECTIONS = [
         "wire/7/reports/0/response",
         "A past game with two barracks and no academy was counted as the opening that names one.",
         pinned="past_opening",
+    ),
+    Correction(
+        "5692f73/*/response/defend",
+        "It held on money that might never be spent, asked for what could not be finished in time, and was silent "
+        "before flyers. It now follows the learned risk, the alarm and the needs; an old export takes a stand-in.",
+        check=is_a_defence_of_the_same_danger,
     ),
 ]

@@ -164,7 +164,8 @@ private:
         advice.view = "fog";
         mixture_.fill(enemies, advice);
         advice.rush = rushIn(observer, enemies);
-        advice.response.defend = defence_.advise(advice, enemies, observer.own_state.counts);
+        advice.risk = defence_.risk(advice, enemies, observer.own_state.counts);
+        advice.response.defend = defence_.advise(advice, enemies, observer.own_state.counts, regular_.response.defend);
         const State& state = enemies[0]->state;
         const int features = wants_features_ ? observer.featuresIn(state) : 0;
         for (int at = 0; at < features; ++at) advice.features[state.names[at]] = state.values[at];

@@ -7,6 +7,7 @@
 #include "json/json.hpp"
 #include "runtime/files.hpp"
 #include "runtime/migration.hpp"
+#include "runtime/old_defence.hpp"
 
 namespace comsat::detail::runtime {
 
@@ -125,7 +126,10 @@ public:
         require(body.size() >= std::uint64_t{head[2]} + head[3], "the file is cut short");
         require(head[0] > 0 && crc32Of(body) == head[1], "the file is damaged");
         tree_ = Json::parse(body.substr(0, head[2]));
-        if (head[0] == 1) tree_.fillFrom(Json::parse(kLackingInVersion1));
+        if (head[0] == 1) {
+            tree_.fillFrom(Json::parse(kLackingInVersion1));
+            addDefenceToVersion1(tree_);
+        }
         arrays_ = body.substr(head[2]);
         frame_seconds_ = constants("game.clock").real("FRAME_SECONDS");
     }

@@ -1,84 +1,31 @@
-"""The advice on what to build and what to survive, beside what happened next."""
+"""The advice on what to build, beside what happened next."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from comsat.agent.defend import Means, advise_defence, first_danger
-from comsat.agent.reports import Attack, Deadlines
+from comsat.agent.defend import economy_of
+from comsat.agent.reports import Deadlines
 from comsat.combat.counters import advise_army
 from comsat.combat.kinds import HORIZON, IN_AIR, PURCHASES, SHOOTS_AIR
 from comsat.features.states import States
 from comsat.game.clock import OPENING_FRAMES, REPORT_FRAMES
-from comsat.game.facts.declaration import FACT_FRAMES, ITEMS
+from comsat.game.facts.declaration import ITEMS
 from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.rules import TYPE_IDS, VALUE, Race, type_id
-from comsat.game.tech import tech_tree
-from comsat.models.attack import median_frame
 from comsat.models.model import Model, expected_army
 from comsat.storage import Array
 from comsat.training.evaluation.fold import Fold
+from comsat.training.evaluation.risk import score_risk as score_defence  # noqa: F401
 from comsat.training.evaluation.scores import Measure, Scores
 from comsat.training.players import PlayerExamples, seats_of
 from comsat.training.purchases import built_next, can_make, own_counts, research_by, winners_of
 
 _STRIDE = 4  # reports
-_AHEAD = HORIZON // REPORT_FRAMES
-_WORKER_VALUE = 50
 _PERIOD_FRAMES = 2 * HORIZON  # the usual army is by matchup, and by this stretch of the game
 _FIREBAT = type_id("Firebat")
-
-
-def _two_means(sums: Array) -> tuple[Array, Array]:
-    return sums[1] / np.maximum(sums[2], 1), sums[3] / np.maximum(sums[4], 1)
-
-
-def score_defence(fold: Fold, scores: Scores) -> None:
-    """Losses are of workers and buildings, by value, in the next two minutes."""
-    if not fold.learned(lambda model: model.attack):
-        return
-    for seat in (seat for seat in fold.seats() if seat.has_truth):
-        lost = _WORKER_VALUE * seat.states.column("lost_workers") + seat.states.column("lost_buildings")
-        reports = np.arange(seat.game.number % 2, len(lost) - _AHEAD * seat.game.was_stopped, 2)
-        said = np.array(list(_holds(fold.model, seat, reports)), int).reshape(-1, 2)
-        at, holds = said[:, 0], said[:, 1] > 0
-        losses = lost[np.minimum(at + _AHEAD, len(lost) - 1)] - lost[at]
-        for when, chosen in ("", at >= 0), (", in the first ten minutes", at * REPORT_FRAMES <= FACT_FRAMES):
-            measure = Measure("defend", f"lost where it will not hold{when}", "where it will", _two_means)
-            scores.add(measure, seat.game, *(each[chosen] for each in (losses * ~holds, ~holds, losses * holds, holds)))
-
-
-def _holds(model: Model, seat: PlayerExamples, reports: Array) -> Iterator[tuple[int, bool]]:
-    if not len(reports):
-        return
-    states, tables = seat.states.take(reports), seat.game.seen_starts[seat.player]
-    enemy, own = expected_army(model.hidden, model.sides, states), own_counts(states)
-    within, values = model.attack.forecast(states, enemy @ PRESSURE_VALUE)
-    tree, first_finished = tech_tree(seat.race), np.zeros(TYPE_IDS)  # the features do not tell of later ones
-    first_finished[list(tree.of_type)] = seat.game.arrivals[seat.player][list(tree.of_type.values())]
-    facts, early = model.race_facts(seat.enemy.race), reports[states.frames < OPENING_FRAMES]
-    chances: Any = (
-        facts.chances(model.evidence(seat.states.take(early)), [tables[at] for at in early]) if len(early) else []
-    )
-    for row, report in enumerate(reports.tolist()):
-        frame = report * REPORT_FRAMES
-        attack = Attack(likely_frame=median_frame(frame, within[row].tolist()), value=round(values[row]))
-        named = dict(zip(facts.names, chances[row], strict=True)) if row < len(chances) else {}
-        if danger := first_danger(frame, attack, named):
-            yield (
-                report,
-                advise_defence(
-                    seat.race,
-                    own[row],
-                    own[row] * (first_finished <= frame),
-                    Means.of(states, row),
-                    danger,
-                    enemy[row],
-                    [seat.enemy.race],
-                ).holds,
-            )
 
 
 class _Case(NamedTuple):
@@ -133,20 +80,20 @@ def _advised(model: Model, seat: PlayerExamples, states: States) -> Array:
     enemy, own = expected_army(model.hidden, model.sides, states), own_counts(states)
     shares, values = model.purchases[seat.race].shares(states, enemy), np.zeros((len(own), TYPE_IDS))
     for row, advised in enumerate(values):
-        means = Means.of(states, row)
+        economy = economy_of(states, row)
         advice = advise_army(
             model.counters,
             seat.race,
             shares[row],
             own[row],
             enemy[row],
-            means.mineral_rate,
-            means.gas_rate,
-            int(means.frame),
+            economy.mineral_rate,
+            economy.gas_rate,
+            int(economy.frame),
             Deadlines(detection=None, anti_air=None),
-            research=research_by(seat, means.frame),
-            minerals=means.minerals,
-            gas=means.gas,
+            research=research_by(seat, economy.frame),
+            minerals=economy.minerals,
+            gas=economy.gas,
         )
         advised[[ITEMS[name].id for name in advice.units]] = list(advice.units.values())
     return values * VALUE
