@@ -168,9 +168,10 @@ private:
             return sign * value / std::pow(10.0, places);  // both are exact, so this is rounded correctly
         }
         // Not strtod, which follows the locale of the program that loaded us.
-        std::istringstream in(spelled_);
-        in.imbue(std::locale::classic());
-        require(static_cast<bool>(in >> value));
+        if (!long_numbers_) long_numbers_.emplace().imbue(std::locale::classic());
+        long_numbers_->clear();
+        long_numbers_->str(spelled_);
+        require(static_cast<bool>(*long_numbers_ >> value));
         return value;
     }
 
@@ -218,6 +219,7 @@ private:
     std::string_view streamed_;
     const Json::Listener* listener_;
     std::string spelled_;
+    std::optional<std::istringstream> long_numbers_;  ///< kept, since a stream is slow to make
     std::size_t offset_ = 0;
     std::size_t held_ = 0;
 };
@@ -248,6 +250,9 @@ Json Json::parse(std::streambuf& source, std::string_view streamed, const Listen
 }
 
 void Json::add(std::string key, Json value) {
+    constexpr std::size_t kUsualMembers = 4;
+    keys_.reserve(kUsualMembers);
+    items_.reserve(kUsualMembers);
     keys_.push_back(std::move(key));
     items_.push_back(std::move(value));
 }
