@@ -139,5 +139,23 @@ def memory(_: Path) -> str:
     )
 
 
+def saving(data: Path) -> str:
+    program, model = prepared()
+    times, sizes = [], []
+    with Runtime(program) as runtime:
+        for path in some_games(data, PARITY_GAMES)[::2]:  # people's, which are the long ones
+            with tempfile.TemporaryDirectory() as folder:
+                times += runtime.play(model, path, folder=folder, save_games=1, copies=0)["write_times"]
+                sizes += [saved.stat().st_size / 1e6 for saved in Path(folder).rglob("*.npz")]
+    rows = [
+        [name, *(f"{value:.2f}" for value in np.percentile(values, [50, 99, 100]))]
+        for name, values in ((f"{len(times):,} writes, ms", np.divide(times, 1000)), (f"{len(sizes)} files, MB", sizes))
+    ]
+    return markdown(["saving games", "median", "p99", "most"], rows)
+
+
 if __name__ == "__main__":
-    run(__doc__, {make.__name__: table("docs/runtime.md", make.__name__, make) for make in (parity, speed, memory)})
+    run(
+        __doc__,
+        {make.__name__: table("docs/runtime.md", make.__name__, make) for make in (parity, speed, memory, saving)},
+    )

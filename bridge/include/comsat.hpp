@@ -1,6 +1,10 @@
 // Comsat for BWAPI bots: the whole C++ interface. docs/bridge.md is the guide.
 #pragma once
 
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "Every file that includes comsat.hpp needs C++17: give /std:c++17 or -std=c++17 to the whole project"
+#endif
+
 #include <chrono>
 #include <map>
 #include <memory>

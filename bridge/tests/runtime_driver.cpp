@@ -21,8 +21,10 @@ double microseconds(Step step) {
 }
 
 /// What the runtime does with a game's file, without the time that a model takes. Each row gets `copies` more.
-void saveOnly(const Playback& playback, const Options& options, std::optional<int> winner, const Json& command) {
+/// Returns the microseconds, by the clock on the wall, of each stretch that is written.
+Json saveOnly(const Playback& playback, const Options& options, std::optional<int> winner, const Json& command) {
     const std::string id = newGameId();
+    Json times = Json::list();
     std::optional<runtime::LiveRecording> recording;
     recording.emplace(runtime::SavedGames(options).makeRoom(), playback.setup, id);
     for (const auto& [frame, rows] : playback.stretches) {
@@ -31,12 +33,16 @@ void saveOnly(const Playback& playback, const Options& options, std::optional<in
         for (const UnitRow& row : rows.units)
             thick.units.insert(thick.units.end(), static_cast<std::size_t>(command["copies"].integer()), row);
         runtime::sortBy(thick.units, [](const UnitRow& row) { return row.frame; });
+        const auto began = std::chrono::steady_clock::now();
         recording->append(frame, thick);
+        const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - began;
+        if (frame % runtime::LiveRecording::kWriteFrames == 0) times.add(time.count());
     }
-    if (!command["abandoned"].isNull()) return;
+    if (!command["abandoned"].isNull()) return times;
     recording->end(winner);
     recording.reset();
     runtime::SavedGames(options).settle(id);
+    return times;
 }
 
 Json play(const Playback& playback, const Json& command) {
@@ -61,10 +67,8 @@ Json play(const Playback& playback, const Json& command) {
     Json reports = Json::list();
     Json times = Json::list();
     const auto winner = command["winner"].isNull() ? std::nullopt : std::optional<int>(command["winner"].integer());
-    if (!command["copies"].isNull()) {
-        saveOnly(playback, options, winner, command);
-        return answer;
-    }
+    if (!command["copies"].isNull())
+        return Json::object({{"write_times", saveOnly(playback, options, winner, command)}});
     try {
         std::unique_ptr<Adviser> agent;
         answer.add("start_time", microseconds([&] {

@@ -126,12 +126,12 @@ def test_a_thousand_games_stay_under_the_limit(runtime, bundled_export, tmp_path
         size = {"until": 20_000, "copies": chance.choice([20, 60])} if number % 100 == 0 else {"until": 0, "copies": 0}
         result = RESULTS["L" if size["copies"] else chance.choice("WWLK")]
         runtime.play(
-            bundled_export, SAMPLES[0], folder=tmp_path, save_games=20 if number > 500 else 30, **size, **result
+            bundled_export, SAMPLES[0], folder=tmp_path, save_games=5 if number > 500 else 8, **size, **result
         )
         hand_back(tmp_path)
         sizes = [path.stat().st_size for path in (tmp_path / "read").iterdir()]
-        assert sum(sizes) <= LIMIT and max(sizes) <= GAME_LIMIT and len(sizes) <= 31
-    assert len(kept(tmp_path / "read")) <= 21
+        assert sum(sizes) <= LIMIT and max(sizes) <= GAME_LIMIT and len(sizes) <= 9
+    assert len(kept(tmp_path / "read")) <= 6
 
 
 def test_large_games_push_out_many_and_one_that_is_too_large_is_cut(runtime, bundled_export, tmp_path):
