@@ -17,9 +17,10 @@ from comsat.storage import Array
 # The outputs: the log-odds of a rush, and its delay after `soonest_arrival`, as the arcsinh in DELAY_FRAMES.
 CHANCE, DELAY = range(2)
 USUAL_LOG_ODDS, DELAY_FRAMES = -1.8, 240
-RUSH_INPUTS = 3
+RUSH_INPUTS, _IS_ATTACK = 3, 2
 _UNSCOUTED_ARRIVAL = 4400
-_MOST_DELAY = 5
+# Many rushes trickle in, but a bot must be ready for the army that walks straight here.
+_MOST_DELAY = {"attack": 240, "army": 600, "nothing": RUSH_FRAMES}  # by what has been seen
 DOUBT_FRAMES = RUSH_FRAMES + 480  # by then, what arrived at the last moment has come into sight
 SETTLED = 0.99
 LATE_THRESHOLD = 0.8
@@ -64,9 +65,12 @@ class RushModel(Struct):
 
     def forecast(self, states: States) -> RushForecast:
         inputs, soonest = self.inputs[cast(Race, states.layout.enemy)].of(states), soonest_arrival(states)
-        outputs = self.network.predict(inputs, wave_inputs(states, soonest))[:, 0].astype(float)
+        wave = wave_inputs(states, soonest)
+        outputs = self.network.predict(inputs, wave)[:, 0].astype(float)
         chance = np.minimum(sigmoid(USUAL_LOG_ODDS + outputs[:, CHANCE]), SETTLED)
-        frame = soonest + DELAY_FRAMES * np.sinh(outputs[:, DELAY].clip(-_MOST_DELAY, _MOST_DELAY))
+        most = np.where(states.column("army_due") > 0, _MOST_DELAY["army"], _MOST_DELAY["nothing"])
+        most[wave[:, 0, _IS_ATTACK] > 0] = _MOST_DELAY["attack"]
+        frame = soonest + np.minimum(DELAY_FRAMES * np.sinh(outputs[:, DELAY]), most)
         return RushForecast(chance, np.minimum(np.maximum(frame, states.frames), RUSH_FRAMES))
 
 

@@ -30,7 +30,7 @@ from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples
 
 SCHEDULE = Schedule(hidden=24, steps=2400, rate=0.01, dropout=0, state_decay=0.6, item_decay=0.3, decay=0.2)
-FALSE_ALARMS = 0.12  # the share of the training games with no rush in which the alarm is raised
+FALSE_ALARMS = 0.15  # the share of the training games with no rush in which the alarm is raised
 _LEAST_THRESHOLD = 0.15
 # A rush is one bit of a game, and partly luck. These further outputs help to learn, and are then dropped.
 _EARLY_FRAMES = 4000, 5000  # a rush by each

@@ -23,9 +23,13 @@ public:
         double frame = 0;
         for (const Enemy* enemy : enemies) {
             const double soonest = soonestArrival(*enemy, seen);
-            const Outputs outputs = network_ ? predict(*enemy, soonest) : weighFacts(*enemy);
+            const double multiple = state["seen_army_value"] / attackThreshold(model_, soonest);
+            const Outputs outputs = network_ ? predict(*enemy, multiple) : weighFacts(*enemy);
+            const char* what = seen.due > 0 ? "army" : "nothing";
+            const double most = k_["MOST_DELAY"].real(multiple >= 1 ? "attack" : what);
+            const double delay = std::min(k_.real("DELAY_FRAMES") * std::sinh(outputs.delay), most);
             chance += std::min(outputs.chance, settled_);
-            frame += clip(soonest + k_.real("DELAY_FRAMES") * std::sinh(outputs.delay), state.frame(), rush_frames_);
+            frame += clip(soonest + delay, state.frame(), rush_frames_);
         }
         return {rounded(chance / enemies.count(), 1e4), false, whole(frame / enemies.count()), evidence(state, seen)};
     }
@@ -45,15 +49,13 @@ private:
         return std::max(seen.due > 0 ? seen.due : made, enemy.state.frame());
     }
 
-    Outputs predict(const Enemy& enemy, double soonest) {
-        const double multiple = enemy.state["seen_army_value"] / attackThreshold(model_, soonest);
+    /// `multiple` is how much of an attack the army that was seen would be.
+    Outputs predict(const Enemy& enemy, double multiple) {
         Grid<float> wave(1, k_.whole("RUSH_INPUTS"));
         setRow(wave, 0, 0, {1, std::min(multiple, 1.0), 1.0 * (multiple >= 1)});
         Inputs& inputs = inputs_.try_emplace(enemy.race, enemy.matchup["rush_inputs"]).first->second;
         const Grid<float> outputs = network_->predict(inputs.of(enemy.state), wave);
-        const double most = k_.real("MOST_DELAY");
-        return {sigmoid(k_.real("USUAL_LOG_ODDS") + outputs(0, k_.whole("CHANCE"))),
-                clip(outputs(0, k_.whole("DELAY")), -most, most)};
+        return {sigmoid(k_.real("USUAL_LOG_ODDS") + outputs(0, k_.whole("CHANCE"))), outputs(0, k_.whole("DELAY"))};
     }
 
     Outputs weighFacts(const Enemy& enemy) const {

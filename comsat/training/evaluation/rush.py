@@ -20,7 +20,6 @@ from comsat.training.rush import early_states, fit_threshold, has_rush_label, ru
 from comsat.training.win import fit_logistic
 
 _PENALTY = 30.0
-_NEAR_FRAMES = 480
 _FIRST_SCORED_FRAME = 1920  # before it, next to nothing has been scouted
 
 Chances = Callable[[PlayerExamples, States], Array]
@@ -75,8 +74,8 @@ def score_rush(fold: Fold, scores: Scores) -> None:
         scores.add(Measure("rush", "alarm in time, and still up at the arrival", name), game, *kept)
         warned = states.take(is_open & raised[0] & ~is_seen(states))
         guesses = model.forecast(warned).likely_frame, _usual_arrival(arrivals, warned.frames)
-        near = (abs(guess - arrival) <= _NEAR_FRAMES for guess in guesses)
-        scores.add(Measure("rush", "likely_frame within 480 frames, under an alarm", "the usual"), game, *near)
+        misses = (abs(guess - arrival) for guess in guesses)
+        scores.add(Measure("rush", "error of likely_frame in frames, under an alarm", "the usual"), game, *misses)
 
 
 def _usual_arrival(arrivals: Array, frames: Array) -> Array:
