@@ -52,7 +52,7 @@ foreach(topic conformance examples triplet windows)
 endforeach()
 set_tests_properties(windows PROPERTIES COST 90)  # a long one, so it starts early
 if(TARGET runtime_driver)
-    foreach(topic parity memory damage in_process release saving)
+    foreach(topic parity memory damage in_process release saving week)
         add_pytest(${topic} bridge/tests/test_${topic}.py)
     endforeach()
 else()
