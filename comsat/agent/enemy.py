@@ -64,8 +64,7 @@ class EnemyEstimator:
         if self._full_view:
             army = floor = states.block("enemy.count")[0, unit_index.columns]
         else:
-            typical = archetypes @ phase.mean_counts if phase else np.zeros((1, len(unit_index.army)), np.float32)
-            army, floor = (counts[0] for counts in hidden.army.estimate(states, evidence.inputs, typical))
+            army, floor = (counts[0] for counts in hidden.army.estimate(states, evidence.inputs, self.side.phases))
         attack = self._model.attack.forecast(states, army[None] @ unit_index.army_value)
         if self._memory.games and not states.column("last_attack").item():
             np.maximum(attack.within[:, MINUTE:], self._memory.attack_habit(frame), out=attack.within[:, MINUTE:])

@@ -23,7 +23,7 @@ from comsat.game.header import Frame
 from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.rules import RACES, TYPE_IDS, Race
 from comsat.game.summary import GameSummary
-from comsat.models.armies.archetypes import Phase, typical_counts
+from comsat.models.armies.archetypes import Phase
 from comsat.models.armies.hidden import ArmyModel, unit_index_of
 from comsat.models.attack import AttackModel
 from comsat.models.evidence import Evidence, evidence_of
@@ -204,8 +204,8 @@ def army_value(hidden: Mapping[Race, EnemyModel], sides: Mapping[str, Side], sta
 def expected_army(hidden: Mapping[Race, EnemyModel], sides: Mapping[str, Side], states: States) -> Array:
     """(states, type ids)"""
     race = cast(Race, states.layout.enemy)
-    typical = typical_counts(sides[side_name(race, states.layout.own)].phases, states, race)
-    counts, _ = hidden[race].army.estimate(states, hidden[race].inputs.of(states), typical)
+    phases = sides[side_name(race, states.layout.own)].phases
+    counts, _ = hidden[race].army.estimate(states, hidden[race].inputs.of(states), phases)
     by_type = np.zeros((len(counts), TYPE_IDS))
     by_type[:, unit_index_of(race).ids] = counts
     return by_type

@@ -1,11 +1,10 @@
 """Fit the estimate of one race's hidden army."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from comsat.game.rules import Race
-from comsat.models.armies.archetypes import Phase, typical_counts
 from comsat.models.armies.hidden import ArmyModel, KnownCounts, army_inputs, unit_index_of
 from comsat.models.inputs import Inputs
 from comsat.storage import Array
@@ -22,14 +21,8 @@ def true_counts(seat: PlayerExamples) -> Array:
     return seat.enemy.states.block("count")[:, unit_index_of(seat.enemy.race).columns]
 
 
-def fit_army(
-    race: Race,
-    seats: Sequence[PlayerExamples],
-    inputs: Inputs,
-    phases: Mapping[Race, Sequence[Phase]],
-    schedule: Schedule = SCHEDULE,
-) -> ArmyModel:
-    """`seats` face `race`, and have the truth. `phases` has its archetypes against each race."""
+def fit_army(race: Race, seats: Sequence[PlayerExamples], inputs: Inputs, schedule: Schedule = SCHEDULE) -> ArmyModel:
+    """`seats` face `race`, and have the truth."""
     unit_index = unit_index_of(race)
     examples = [
         (seat.states.take(at), true_counts(seat)[at])
@@ -40,10 +33,7 @@ def fit_army(
         for states, truth in examples
     )
     base = smoothed_means(unseen, LAST_FRAME, borrowed=3, start=0.1, width=0.4) + np.float32(0.003)
-    parts = [
-        army_inputs(states, race, base, typical_counts(phases[states.layout.own], states, race))
-        for states, _ in examples
-    ]
+    parts = [army_inputs(states, race, base) for states, _ in examples]
     sighted = np.concatenate([part[0] for part in parts], 1)
     truth = np.concatenate([truth for _, truth in examples])
     cost = (unit_index.value / 150).astype(np.float32)

@@ -112,7 +112,7 @@ class _Fitting:
     def model(self) -> Model:
         by_race = self._together([partial(self._sides, race) for race in RACES])
         sides = {name: side for each in by_race for name, side in each.items()}
-        tasks: list[Callable[[], Any]] = [partial(self._hidden, race, sides) for race in RACES]
+        tasks: list[Callable[[], Any]] = [partial(self._hidden, race) for race in RACES]
         tasks.append(self._win_models)
         *hidden, (fog_win, full_win) = self._together(tasks)
         attack = self._attack(dict(zip(RACES, hidden, strict=True)), sides)
@@ -199,13 +199,13 @@ class _Fitting:
         self._on_step()
         return Side(catalogue, belief, phases, NO_PAYOFFS)
 
-    def _hidden(self, race: Race, sides: dict[str, Side]) -> EnemyModel:
+    def _hidden(self, race: Race) -> EnemyModel:
         seats, inputs = self._truth[race], self._inputs[race]
         if not self._enough(len(seats)):
             return self._borrow(f"{race} threats and hidden army").hidden[race]
         threats = fit_threats(seats, self._teachers[race])
         self._on_step()
-        army = fit_army(race, seats, inputs, {other: sides[side_name(race, other)].phases for other in RACES})
+        army = fit_army(race, seats, inputs)
         self._on_step()
         return EnemyModel(inputs, threats, army, fit_facts(bundled_facts(), seats, self._teachers[race]))
 

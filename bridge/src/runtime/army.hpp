@@ -53,7 +53,7 @@ public:
         phase = covers == phases_.end() ? nullptr : &*covers;
         archetypes = phase != nullptr ? phase->recognise(state) : List<double>{};
         const List<float> usual = interpolate(base_, state.frame() / step_frames_);
-        Grid<float> inputs = readiness.inputs(state, nodes_, k_.whole("ARMY_INPUTS"));
+        Grid<float> inputs = readiness.inputs(state, nodes_, input_count_);
         const List<int> blocks{state.block("seen"), state.block("fresh"), state.block("in_sight"),
                                state.block("killed")};
         List<std::array<float, 3>> known;  // surely alive, remembered, and usually hidden
@@ -62,13 +62,17 @@ public:
             const float seen = count(0);
             const float floor = count(morphs_[unit] != 0 ? 2 : 1);
             const float hidden = state.frame() >= soonest_[unit] ? usual[unit] : 0;
-            const float suggested = typicalCount(in_army_[unit]);
             known.push_back({floor, seen - floor, hidden});
             int column = Readiness::kInputs;
-            for (const float it : {seen, floor, count(2), count(3), hidden, suggested, std::max(suggested - seen, 0.0F),
-                                   keptIf(seen + count(3) > 0, 1)}) {
-                inputs(unit, column++) = it == 0 ? 0 : std::log(1 + it) / 2;
+            const auto add = [&](std::initializer_list<float> amounts) {
+                for (const float it : amounts) inputs(unit, column++) = it == 0 ? 0 : std::log(1 + it) / 2;
+            };
+            add({seen, floor, count(2), count(3), hidden});
+            if (column + 1 < input_count_) {  // an older model, which reads the archetypes
+                const float suggested = typicalCount(in_army_[unit]);
+                add({suggested, std::max(suggested - seen, 0.0F)});
             }
+            add({keptIf(seen + count(3) > 0, 1)});
         }
         const Grid<float> outputs = network_.predict(state_inputs, inputs);
         value = 0;
@@ -101,6 +105,7 @@ private:
     Grid<float> base_;
     double usually_alive_ = k_.real("USUALLY_ALIVE");
     Network network_{part["network"]};
+    int input_count_ = part["network"].grid<float>("input_out").rows;
     List<int> nodes_ = part.wholes("nodes");
     List<int> columns_ = part.wholes("columns");
     List<int> in_army_ = part.wholes("in_army");

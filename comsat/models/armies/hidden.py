@@ -1,7 +1,8 @@
 """How many of each unit the enemy has now."""
 
+from collections.abc import Sequence
 from functools import cache
-from math import inf, log1p
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,15 @@ from comsat.features.states import States
 from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.rules import RACES, Race, type_ids
 from comsat.game.tech import army_types, mobile_types, tech_tree
-from comsat.kernels import clip, kernel
+from comsat.kernels import kernel
+from comsat.models.armies.archetypes import Phase, typical_counts
 from comsat.models.base_rates import look_up
 from comsat.models.network import Network
 from comsat.models.threats.readiness import READINESS_INPUTS, readiness
 from comsat.storage import Array
 
-ARMY_INPUTS = READINESS_INPUTS + 8
+ARMY_INPUTS = READINESS_INPUTS + 6
+_ARCHETYPE_INPUTS = 2  # which models before version 3 have too, before their last
 # These may have turned into something else since they left sight.
 _MORPHERS = type_ids("Drone Hydralisk Mutalisk High_Templar Dark_Templar")
 _USUALLY_ALIVE = 2.0  # log-odds
@@ -77,55 +80,49 @@ class ArmyModel(Struct):
         count = len(mobile_types(self.race))
         require_array(self.base, np.float32, len(RACES), None, count)
         require(self.base.size and self.base.min() >= 0, "base rates are missing")
-        self.network.require_shape(count, ARMY_INPUTS, 2)
+        self.network.require_shape(count, ARMY_INPUTS + _ARCHETYPE_INPUTS * self._reads_archetypes, 2)
 
-    def estimate(self, states: States, inputs: Array, typical: Array) -> tuple[Array, Array]:
-        """The expected counts and their floor, each (states, `mobile_types`). `typical` is from `typical_counts`."""
-        sighted, item_inputs = army_inputs(states, self.race, self.base, typical)
+    def estimate(self, states: States, inputs: Array, phases: Sequence[Phase]) -> tuple[Array, Array]:
+        """The expected counts and their floor, each (states, `mobile_types`). Only older models read `phases`."""
+        sighted, item_inputs = army_inputs(states, self.race, self.base)
+        if self._reads_archetypes:
+            item_inputs = _with_archetypes(item_inputs, states, self.race, phases)
         return sighted.expected(self.network.predict(inputs, item_inputs)), sighted.floor
 
+    @property
+    def _reads_archetypes(self) -> bool:
+        return len(self.network.input_out) > ARMY_INPUTS
 
-def army_inputs(states: States, race: Race, base: Array, typical: Array) -> tuple[KnownCounts, Array]:
+
+def army_inputs(states: States, race: Race, base: Array) -> tuple[KnownCounts, Array]:
     unit_index = unit_index_of(race)
     item_inputs = readiness(states, race, unit_index.nodes, ARMY_INPUTS - READINESS_INPUTS)
     known, columns = np.empty((3, *item_inputs.shape[:2]), np.float32), _count_columns(states.layout, race)
-    _add_counts(
-        states.vectors,
-        columns,
-        look_up(base, states),
-        typical,
-        unit_index.in_army,
-        unit_index.soonest,
-        item_inputs,
-        known,
-    )
+    _add_counts(states.vectors, columns, look_up(base, states), unit_index.soonest, item_inputs, known)
     return KnownCounts(*known), item_inputs
 
 
+def _with_archetypes(item_inputs: Array, states: States, race: Race, phases: Sequence[Phase]) -> Array:
+    """Adds the count that the archetypes suggest, and how far that is beyond what was seen."""
+    unit_index = unit_index_of(race)
+    suggested = np.zeros(item_inputs.shape[:2], np.float32)
+    suggested[:, unit_index.army] = typical_counts(phases, states, race)
+    beyond = np.maximum(suggested - states.block("seen")[:, unit_index.columns], 0)
+    return np.ascontiguousarray(np.insert(item_inputs, [-1, -1], np.log1p(np.dstack([suggested, beyond])) / 2, axis=2))
+
+
 @kernel
-def _add_counts(
-    vectors: Array,
-    columns: Array,
-    usual: Array,
-    typical: Array,
-    in_army: Array,
-    soonest: Array,
-    inputs: Array,
-    known: Array,
-) -> None:
+def _add_counts(vectors: Array, columns: Array, usual: Array, soonest: Array, inputs: Array, known: Array) -> None:
     for state in range(len(vectors)):
         for unit in range(len(columns)):
-            seen, floor, in_sight = (
-                vectors[state, columns[unit, 0]],
-                vectors[state, columns[unit, 1]],
-                vectors[state, columns[unit, 2]],
-            )
-            killed, now = vectors[state, columns[unit, 3]], vectors[state, columns[unit, 4]]
+            seen = vectors[state, columns[unit, 0]]
+            floor = vectors[state, columns[unit, 1]]
+            in_sight = vectors[state, columns[unit, 2]]
+            killed = vectors[state, columns[unit, 3]]
+            now = vectors[state, columns[unit, 4]]
             hidden = usual[state, unit] * (now >= soonest[unit])
-            suggested = typical[state, in_army[unit]] if in_army[unit] >= 0 else np.float32(0)
             known[0, state, unit], known[1, state, unit], known[2, state, unit] = floor, seen - floor, hidden
-            beyond, met = np.float32(clip(suggested - seen, 0, inf)), np.float32(seen + killed > 0)
-            counts = seen, floor, in_sight, killed, hidden, suggested, beyond, met
+            counts = seen, floor, in_sight, killed, hidden, np.float32(seen + killed > 0)
             for at in range(len(counts)):
                 inputs[state, unit, READINESS_INPUTS + at] = log1p(counts[at]) / 2
 

@@ -1,4 +1,4 @@
-"""The hidden army, the recognition of archetypes, and what those add to it."""
+"""The hidden army, and the recognition of archetypes."""
 
 from functools import partial
 
@@ -6,13 +6,13 @@ import numpy as np
 
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.rules import RACES
-from comsat.models.armies.archetypes import PHASES, Phase, army_in, typical_counts
+from comsat.models.armies.archetypes import PHASES, Phase, army_in
 from comsat.models.armies.hidden import unit_index_of
 from comsat.storage import Array
-from comsat.training.army import fit_army, true_counts
+from comsat.training.army import true_counts
 from comsat.training.evaluation.baselines import fit_army_baseline, usual_army
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.scores import Measure, Scores, ratio, root_share, share
+from comsat.training.evaluation.scores import Measure, Scores, root_share, share
 from comsat.training.players import PlayerExamples, seats_of
 from comsat.training.threats import has_threat_labels
 
@@ -24,7 +24,6 @@ def score_army(fold: Fold, scores: Scores) -> None:
             continue
         hidden, unit_index = fold.model.hidden[race], unit_index_of(race)
         taught = list(filter(has_threat_labels, seats_of(fold.train, enemy=race)))
-        plain = fit_army(race, taught, hidden.inputs, dict.fromkeys(RACES, ())) if taught else None
         baseline, name = (
             (fit_army_baseline(taught, hidden.army, hidden.inputs), "ridge regression")
             if taught
@@ -33,22 +32,13 @@ def score_army(fold: Fold, scores: Scores) -> None:
         recognised = {own: fold.learned(lambda model, *side: model.side(*side).phases, race, own) for own in RACES}
         for seat in seats:
             states, phases = seat.states, fold.model.side(race, seat.race).phases
-            inputs, typical = hidden.inputs.of(states), typical_counts(phases, states, race)
-            error = _errors(seat, hidden.army.estimate(states, inputs, typical)[0])
+            error = _errors(seat, hidden.army.estimate(states, hidden.inputs.of(states), phases)[0])
             remembered = _errors(seat, states.block("seen")[:, unit_index.columns])
             # As a share of the error of remembering what was seen, and guessing nothing.
             errors = np.stack([error, _errors(seat, baseline(states)), remembered])
             scores.add(Measure("hidden army", "mean error, as a share", name, share), seat.game, *errors)
             squared = Measure("hidden army", "root mean square error, as a share", name, root_share)
             scores.add(squared, seat.game, *errors**2)
-            if plain:
-                without = _errors(seat, plain.estimate(states, inputs, 0 * typical)[0])
-                scores.add(
-                    Measure("what each part adds", "hidden army's mean error, as a share", "no archetypes", ratio),
-                    seat.game,
-                    error,
-                    without,
-                )
             for phase in phases if recognised[seat.race] else ():
                 _score_recognition(scores, seat, phase)
 
