@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from msgspec import to_builtins
 
 from comsat.agent.repertoire import Build, check_repertoire
 from comsat.errors import FilePath, naming
@@ -48,6 +49,7 @@ def exported(model: Model, facts: str = "", repertoire: Sequence[Build] = ()) ->
             "win": {
                 "knots": win.knots,
                 "inertia": win.inertia,
+                "stalemate": to_builtins(win.stalemate),
                 "factor_of": np.array([list(FACTOR_TEXTS).index(factor) for factor in win.factors], int),
                 "factors": lines(FACTOR_TEXTS),
                 "texts": lines(text for pair in FACTOR_TEXTS.values() for text in pair),

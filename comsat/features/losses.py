@@ -40,11 +40,14 @@ class Losses:
     def __init__(self, player: int) -> None:
         self.counts = np.zeros(TYPE_IDS)
         self.value = self.value_lately = self.workers = self.building_value = 0.0
+        self.frames_since = 0  # the last update that had one
         self._player = player
 
     def update(self, rows: Array, frames_passed: int) -> None:
         self.value_lately *= 0.5 ** (frames_passed / _HALF_LIFE_FRAMES)
+        self.frames_since += frames_passed
         if _count_deaths(for_kernel(rows), self._player, self.counts):
+            self.frames_since = 0
             before = self.value
             self.value, self.workers, self.building_value = _LOSS_TOTALS.dot(self.counts).tolist()
             self.value_lately += self.value - before

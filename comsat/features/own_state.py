@@ -189,6 +189,11 @@ class OwnState(Tracker):
         return self._losses.building_value
 
     @feature()
+    def frames_since_loss(self) -> float:
+        """Since the last report by which something was lost, or else since the start."""
+        return self._losses.frames_since
+
+    @feature()
     def total_value(self) -> float:
         """Of the army, buildings and workers."""
         return _value_of(self._past[-1])

@@ -161,6 +161,11 @@ class Scouting(Tracker):
         """As `lost_buildings`."""
         return self._losses.building_value
 
+    @feature()
+    def frames_since_kill(self) -> float:
+        """As `frames_since_loss`."""
+        return self._losses.frames_since
+
     @feature(typical=2000)
     def fresh_army_value(self) -> float:
         """Of what was in sight in the last 1,440 frames."""
@@ -171,6 +176,18 @@ class Scouting(Tracker):
         """The mean frames since the enemy's army was seen, by value, up to 7,200."""
         totals = self.unit_counts.totals
         return totals.army_frames_unseen / totals.army_value if totals.army_value else min(self._frame, STALE_FRAMES)
+
+    @feature()
+    def faded_army_value(self) -> float:
+        """As `seen_army_value`, but each unit fades to nothing over 7,200 frames out of sight."""
+        totals = self.unit_counts.totals
+        return totals.army_value - totals.army_frames_unseen / STALE_FRAMES
+
+    @feature()
+    def faded_workers(self) -> float:
+        """The same of `seen_workers`."""
+        totals = self.unit_counts.totals
+        return totals.workers - totals.worker_frames_unseen / STALE_FRAMES
 
     @feature(typical=500)
     def intruders(self) -> float:

@@ -45,6 +45,7 @@ class Totals(NamedTuple):
     fresh_army_value: float  # in sight within FRESH_FRAMES
     intruding_value: float  # in sight, near `home`
     intruding_workers: float
+    worker_frames_unseen: float
 
 
 class UnitCounts:
@@ -81,6 +82,7 @@ def _sum_up(
 ) -> tuple[float, ...]:
     """Fills `by_type` and `held`, and returns the `Totals`."""
     workers = army = buildings = bases = cells = idle = queued = pixels = stale = fresh = intruders = intruding = 0.0
+    stale_workers = 0.0
     for at in range(len(units)):
         unit = units[at]
         type_, flags, x, y = CANONICAL[unit["type"]], unit["flags"], np.int64(unit["x"]), np.int64(unit["y"])
@@ -96,6 +98,7 @@ def _sum_up(
         queued += np.int64(unit["queue"]) - (unit["queue"] > 0)
         pixels += value * np.int64(away)
         stale += value * unseen
+        stale_workers += IS_WORKER[type_] * unseen
         fresh += value * (unseen < FRESH_FRAMES)
         if in_sight & (away <= _INTRUSION_PIXELS):
             intruders += value
@@ -116,4 +119,18 @@ def _sum_up(
                     earlier = (right << 40) + (down << 20) + (at - other) > 0
                     alone &= not (earlier & (hypot(right, down) <= BASE_RADIUS))
             bases += alone
-    return workers, army, buildings, bases, cells, idle, queued, pixels, stale, fresh, intruders, intruding
+    return (
+        workers,
+        army,
+        buildings,
+        bases,
+        cells,
+        idle,
+        queued,
+        pixels,
+        stale,
+        fresh,
+        intruders,
+        intruding,
+        stale_workers,
+    )

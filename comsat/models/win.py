@@ -54,6 +54,19 @@ class CalibrationBin(Struct):
     count: int
 
 
+class Stalemate(Struct):
+    """Once nothing has died for `after` frames, counted from `start` at the soonest, the log-odds fade to even."""
+
+    start: int
+    after: int
+    half_life: Annotated[int, Meta(ge=1)]
+
+    def trust(self, states: States) -> Array:
+        quiet = np.minimum(states.column("frames_since_loss"), states.column("frames_since_kill"))
+        overdue = np.minimum(quiet, states.frames - self.start) - self.after
+        return 0.5 ** (np.maximum(overdue, 0) / self.half_life)
+
+
 class WinModel(Struct, dict=True):
     """The tables hold at `knots`, and are interpolated between them. Matchups go by own race, then the enemy's."""
 
@@ -64,6 +77,7 @@ class WinModel(Struct, dict=True):
     weights: Stored  # likewise
     inertia: Annotated[float, Meta(ge=0, lt=1)]  # the share of each factor that is kept from the report before
     calibration: list[CalibrationBin]  # on games left out while it was fitted
+    stalemate: Stalemate | None = None
 
     def __post_init__(self) -> None:
         require_array(self.knots, np.float64, None)
@@ -78,7 +92,7 @@ class WinModel(Struct, dict=True):
         places = np.interp(states.frames, self.knots, np.arange(len(self.knots)))
         factors = np.zeros((len(places), len(FACTOR_TEXTS)))
         _weigh(self.inputs.of(states), places, self.centres[matchup], self.weights[matchup], self._factor_of, factors)
-        return factors
+        return factors * self.stalemate.trust(states)[:, None] if self.stalemate else factors
 
     def steady(self, before: Array | None, now: Array) -> Array:
         return now if before is None else self.inertia * before + (1 - self.inertia) * now

@@ -11,7 +11,7 @@ from comsat.game.clock import MAX_FRAMES, minutes_to_frames
 from comsat.game.header import View
 from comsat.game.rules import RACES
 from comsat.models.inputs import Inputs
-from comsat.models.win import CalibrationBin, Factor, WinModel
+from comsat.models.win import CalibrationBin, Factor, Stalemate, WinModel
 from comsat.storage import Array
 from comsat.training.logistic import fit_logistic
 from comsat.training.players import PlayerExamples
@@ -32,9 +32,16 @@ _SHAPES = np.array(
         [0, 0, 0, 0, 0, 0, 0, 0, 0.33, 1],
     ]
 )
+# Few games last 45 minutes. Under fog these knots follow, each with its share of the last weights: doubt grows.
+_LATE_KNOTS = {64_800: 0.8, 100_800: 0.45, 144_000: 0.25}
+# How much it weighs, by frame, that the two seats' chances sum to 1. Without it, poverty on both sides reads as a loss.
+_AGREEMENT = {14_400: 0.0, 43_200: 0.2, 86_400: 3.0}
+# After minute 10, hardly a game goes five minutes without a death, so nothing that was learned holds in one that does.
+_STALEMATE = Stalemate(start=minutes_to_frames(10), after=minutes_to_frames(5), half_life=minutes_to_frames(2))
 _STRIDE = 4
 _LONG_GAME_FRAMES = 30_000  # a longer game weighs no more in all
 _BORROWED_REPORTS = 10  # of all matchups, in each one's centres
+_CARRIED_REPORTS = 20  # of the knot before, in each one's centres
 _FULL_PENALTY, _FOG_PENALTY = 400.0, 30.0
 # Under fog, the target is mostly what the full view says of the same moment, which is far less noisy than who won.
 _TEACHER_SHARE = 0.95
@@ -148,9 +155,30 @@ def _knot_shares(knots: Array, frames: Array) -> Array:
     return np.maximum(1 - abs(np.interp(frames, knots, np.arange(len(knots)))[:, None] - np.arange(len(knots))), 0)
 
 
+def _usual_values(shares: Array, values: Array) -> Array:
+    """(knots, inputs): the means. A knot that few games reach keeps those of the one before."""
+    usual = [values.mean(0)]
+    for knot, share in enumerate(shares.T):
+        carried = _CARRIED_REPORTS if knot else 1e-3
+        usual.append((share @ values + carried * usual[-1]) / (share.sum() + carried))
+    return np.array(usual[1:])
+
+
+def _facing_seats(examples: Examples) -> tuple[Array, Array]:
+    """The pairs of rows that are the two seats of one game at one frame."""
+    order = np.lexsort((examples.frames, examples.games))
+    one, other = order[:-1], order[1:]
+    facing = (examples.games[one] == examples.games[other]) & (examples.frames[one] == examples.frames[other])
+    facing &= examples.won[one] != examples.won[other]
+    return one[facing], other[facing]
+
+
 def _fit(design: Design, examples: Examples, targets: Array, penalty: float) -> WinModel:
-    shares = _knot_shares(_KNOTS, examples.frames)
-    usual = (shares.T @ examples.values + 1e-3 * examples.values.mean(0)) / (shares.sum(0)[:, None] + 1e-3)
+    late = _LATE_KNOTS if design.view == "fog" else {}
+    knots = np.append(_KNOTS, list(late))
+    shapes = np.hstack([_SHAPES, np.outer(_SHAPES[:, -1], list(late.values()))])
+    shares = _knot_shares(knots, examples.frames)
+    usual = _usual_values(shares, examples.values)
     centres, centred = np.zeros((9, *usual.shape)), examples.values.astype(float)
     for matchup in range(9):
         inside = examples.matchups == matchup
@@ -159,20 +187,32 @@ def _fit(design: Design, examples: Examples, targets: Array, penalty: float) -> 
         )
         centred[inside] -= shares[inside] @ centres[matchup]
     ties = design.ties / (centred.std(0) @ abs(design.ties) / abs(design.ties).sum(0) + 1e-3)
-    rows = ((shares @ _SHAPES.T)[:, :, None] * (centred @ ties)[:, None]).reshape(len(centred), -1)
-    coefficients = fit_logistic(rows, targets, examples.weights, penalty)
+    rows = ((shares @ shapes.T)[:, :, None] * (centred @ ties)[:, None]).reshape(len(centred), -1)
+    one, other = _facing_seats(examples)
+    agreement = examples.weights[one] * np.interp(examples.frames[one], list(_AGREEMENT), list(_AGREEMENT.values()))
 
+    def fitted(chosen: Array) -> Array:
+        """Two seats' log-odds should cancel, so their summed rows are an example of an even chance."""
+        pairs = chosen[one] & (agreement > 0) & (design.view == "fog")
+        return fit_logistic(
+            np.vstack([rows[chosen], rows[one[pairs]] + rows[other[pairs]]]),
+            np.append(targets[chosen], np.full(pairs.sum(), 0.5)),
+            np.append(examples.weights[chosen], agreement[pairs]),
+            penalty,
+        )
+
+    coefficients = fitted(np.ones(len(rows), bool))
     held_out, folds = np.zeros(len(rows)), examples.games // _STRIDE % _CALIBRATION_FOLDS
     for fold in range(_CALIBRATION_FOLDS):
-        rest = folds != fold
-        held_out[~rest] = rows[~rest] @ fit_logistic(rows[rest], targets[rest], examples.weights[rest], penalty)
-    weights = _SHAPES.T @ coefficients.reshape(len(_SHAPES), -1) @ ties.T
+        held_out[folds == fold] = rows[folds == fold] @ fitted(folds != fold)
+    weights = shapes.T @ coefficients.reshape(len(shapes), -1) @ ties.T
     return WinModel(
         design.inputs,
         design.factors,
-        _KNOTS,
+        knots,
         centres.reshape(3, 3, *usual.shape).astype(np.float32),
         np.tile(weights.astype(np.float32), (3, 3, 1, 1)),
         _INERTIA,
         calibration_bins(sigmoid(held_out), examples.won),
+        _STALEMATE if design.view == "fog" else None,
     )

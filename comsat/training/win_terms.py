@@ -35,14 +35,18 @@ FULL = [
     Term("momentum", "linear", "value_trend"),
     Term("momentum", "linear", "worker_trend"),
 ]
-_LOSSES: list[tuple[Factor, str, int]] = [
-    ("losses", "", 1500),
-    ("workers", "_workers", 5),
-    ("buildings", "_buildings", 400),
+_LOSSES = [
+    Term("losses", "log", "{}", 1500),
+    Term("losses", "ramp", "{}", 66_000),
+    Term("workers", "log", "{}_workers", 5),
+    Term("workers", "ramp", "{}_workers", 100),
+    Term("buildings", "log", "{}_buildings", 400),
+    Term("buildings", "ramp", "{}_buildings", 9000),
 ]
-_COUNTED: list[Factor] = ["workers", "bases", "upgrades"]
+# Under fog nothing cancels what piles up in a long game, so that is a ramp, which ends near humans' 99th percentile.
 FOG = [
-    *FULL,
+    *(term for term in FULL if term.feature != "building_value"),
+    Term("buildings", "ramp", "building_value", 16_000),
     Term("army", "log", "army_value", 500),
     Term("army", "linear", "supply_used", 200),
     Term("bases", "log", "bases"),
@@ -55,16 +59,12 @@ FOG = [
     Term("losses", "linear", "lost_lately", 1000),
     Term("losses", "log", "killed_lately", 500),
     Term("losses", "linear", "killed_lately", 1000),
-    *(
-        Term(factor, transform, fate + what, scale)
-        for factor, what, scale in _LOSSES
-        for fate in ("lost", "killed")
-        for transform in ("log", "linear")
-    ),
+    *(term._replace(feature=term.feature.format(fate)) for term in _LOSSES for fate in ("lost", "killed")),
     Term("workers", "log", "seen_workers", 10),
     Term("bases", "log", "seen_bases"),
-    Term("army", "log", "seen_army_value", 1000),
-    Term("army", "linear", "seen_army_value", 4000),
+    Term("workers", "log", "faded_workers", 10),
+    Term("army", "log", "faded_army_value", 1000),
+    Term("army", "linear", "faded_army_value", 4000),
     Term("army", "root", "fresh_army_value", 2000),
     Term("buildings", "log", "seen_building_value", 1000),
     Term("upgrades", "log", "seen_upgrades", 3),
@@ -79,14 +79,20 @@ FOG = [
     Term("pressure", "root", "intruders", 500),
     Term("pressure", "log", "intruders", 300),
     # Beside a log, the plain value lets the curve bend.
-    Term("army", "linear", "potential", 4000),
+    Term("army", "ramp", "potential", 22_000),
     Term("army", "linear", "supply_total", 200),
     Term("army", "linear", "fresh_army_value", 3000),
     Term("map", "linear", "coverage", 0.02),
-    Term("bank", "linear", "minerals", 1000),
-    Term("bank", "linear", "gas", 1000),
-    Term("buildings", "linear", "seen_building_value", 3000),
-    *(Term(name, "linear", prefix + name) for name in _COUNTED for prefix in ("", "seen_")),
+    Term("bank", "ramp", "minerals", 7000),
+    Term("bank", "ramp", "gas", 4500),
+    Term("buildings", "ramp", "seen_building_value", 13_000),
+    Term("workers", "linear", "workers"),
+    Term("workers", "linear", "faded_workers"),
+    Term("workers", "ramp", "seen_workers", 80),
+    Term("bases", "linear", "bases"),
+    Term("bases", "ramp", "seen_bases", 8),
+    Term("upgrades", "linear", "upgrades"),
+    Term("upgrades", "linear", "seen_upgrades"),
 ]
 
 ERICKSON: dict[str, list[Term]] = {

@@ -28,7 +28,7 @@ def test_a_saved_model_advises_the_same(model, sample, tmp_path):
             "threat is unknown",
         ),
         (lambda header, _: header["hidden"]["Zerg"]["inputs"]["items"].pop(), "wrong inputs"),
-        (lambda header, _: header["fog_win"].update(knots=header["full_win"]["knots"]), "name is wrong"),
+        (lambda header, _: header["fog_win"].update(centres=header["fog_win"]["weights"]), "name is wrong"),
         (lambda header, arrays: arrays[header["sides"]["PvT"]["catalogue"]["labels"]].fill(99), "indices outside"),
         (lambda header, arrays: arrays[header["fog_win"]["weights"]].fill(np.nan), "not finite"),
         (lambda header, arrays: arrays.update({header["fog_win"]["weights"]: np.array([print], object)}), "damaged"),

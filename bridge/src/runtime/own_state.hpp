@@ -68,6 +68,7 @@ public:
         state.set("lost_lately", losses_.value_lately);
         state.set("lost_workers", losses_.workers);
         state.set("lost_buildings", losses_.building_value);
+        state.set("frames_since_loss", losses_.frames_since);
         state.set("total_value", value_of(totals));
         state.set("potential",
                   totals.army_value + unspent / 2 + k_.real("POTENTIAL_FRAMES") * (mineral_rate + gas_rate));

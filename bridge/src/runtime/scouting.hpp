@@ -63,9 +63,12 @@ public:
         state.set("killed_lately", losses_.value_lately);
         state.set("killed_workers", losses_.workers);
         state.set("killed_buildings", losses_.building_value);
+        state.set("frames_since_kill", losses_.frames_since);
         state.set("fresh_army_value", totals.fresh_army_value);
         state.set("army_staleness", totals.army_value > 0 ? totals.army_frames_unseen / totals.army_value
                                                           : std::min(frame_, k_.whole("STALE_FRAMES")));
+        state.set("faded_army_value", totals.army_value - totals.army_frames_unseen / k_.real("STALE_FRAMES"));
+        state.set("faded_workers", totals.workers - totals.worker_frames_unseen / k_.real("STALE_FRAMES"));
         state.set("intruders", totals.intruding_value);
         state.set("intruding_workers", totals.intruding_workers);
         state.set("worker_rush", worker_rush_);

@@ -19,6 +19,7 @@ struct Totals {
     double fresh_army_value = 0;
     double intruding_value = 0;
     double intruding_workers = 0;
+    double worker_frames_unseen = 0;
 };
 
 /// `home` is the advised player's start, whoever's units these are.
@@ -91,6 +92,7 @@ private:
         totals.queued += std::max(unit.queue - 1, 0);
         totals.army_pixels += value * static_cast<int>(away);
         totals.army_frames_unseen += value * unseen;
+        totals.worker_frames_unseen += rules_.is_worker[type] * unseen;
         totals.fresh_army_value += value * (unseen < fresh_frames_);
         if (has(unit, kSeen) && away <= intrusion_pixels_) {
             totals.intruding_value += value;
@@ -121,6 +123,7 @@ public:
 
     void update(const std::vector<UnitRow>& rows, int frames_passed) {
         value_lately *= std::pow(0.5, frames_passed / half_life_frames_);
+        frames_since += frames_passed;
         for (const UnitRow& row : rows) {
             // What was cancelled is mostly refunded.
             if ((row.flags & (kGone | kHallucination | kCompleted)) != (kGone | kCompleted) ||
@@ -132,6 +135,7 @@ public:
             };
             if (product >= 0 && std::any_of(rows.begin(), rows.end(), is_product)) continue;
             const int type = rules_.canonical[row.type];
+            frames_since = 0;
             ++counts[type];
             value += rules_.value[type];
             value_lately += rules_.value[type];
@@ -145,6 +149,7 @@ public:
     double value_lately = 0;
     double workers = 0;
     double building_value = 0;
+    int frames_since = 0;  ///< the last update that had one
 
 private:
     const Rules& rules_;

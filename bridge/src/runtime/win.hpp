@@ -17,11 +17,21 @@ public:
         const List<float> centres = interpolate(centres_, place);
         const List<float> weights = interpolate(weights_, place);
         const List<float>& values = inputs_.of(state);
+        const double kept = share * trust(state);
         for (int at = 0; at < values.count(); ++at)
-            factors[factor_of_[at]] += share * (values[at] - centres[at]) * weights[at];
+            factors[factor_of_[at]] += kept * (values[at] - centres[at]) * weights[at];
     }
 
 private:
+    double trust(const State& state) const {
+        if (!part_.has("stalemate")) return 1;
+        const Part stalemate = part_["stalemate"];
+        const double quiet =
+            std::min({state["frames_since_loss"], state["frames_since_kill"], state.frame() - stalemate.real("start")});
+        const double overdue = std::max(quiet - stalemate.real("after"), 0.0);
+        return std::pow(0.5, overdue / std::max(stalemate.real("half_life"), 1.0));
+    }
+
     Part part_;
     Part matchup_;
     Inputs inputs_{matchup_["inputs"]};
