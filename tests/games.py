@@ -6,10 +6,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from comsat.agent.agent import Options, advise
+from comsat.game.clock import minutes_to_frames
 from comsat.game.fog import setup_of
 from comsat.game.header import Terrain, terrain_shapes
 from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
-from comsat.game.rows import COMPLETED, DETECTED, GONE, SEEN, UNIT_ROW, no_rows, sorted_by
+from comsat.game.rows import COMPLETED, DETECTED, GONE, SAMPLE_FRAMES, SEEN, UNIT_ROW, no_rows, of_player, sorted_by
 from comsat.game.rules import DEPOTS, UNITS, WORKERS, frames_to_finish, type_id
 from comsat.maps.atlas import atlas_of
 
@@ -129,3 +130,23 @@ def four_pool(frames=7200):
     for _ in range(6):
         stage.make("Zergling", 2000, stage.natural, seen=2651).make("Zergling", 2000, beside(stage.home), seen=3301)
     return stage.recording()
+
+
+def mined_out(recording, start=14_400, minutes=60):
+    """The game up to `start`, and then `minutes` in which nobody mines, or sees anything of the other."""
+    end = start + minutes_to_frames(minutes)
+    rows = next(recording.rows.split([start]))
+    _, latest = np.unique(rows.sightings["unit"][::-1], return_index=True)
+    last_seen = rows.sightings[::-1][latest]
+    hidden = last_seen[last_seen["flags"] & (SEEN | GONE) == SEEN]
+    hidden["frame"] = start + 1
+    hidden["flags"] -= SEEN
+    frames = np.arange(start + SAMPLE_FRAMES, end, SAMPLE_FRAMES)
+    idle = np.tile(np.concatenate([of_player(rows.economy, player)[-1:] for player in (0, 1)]), len(frames))
+    idle["frame"] = frames.repeat(2)
+    rows = rows._replace(
+        sightings=np.concatenate([rows.sightings, hidden]), economy=np.concatenate([rows.economy, idle])
+    )
+    players = tuple(replace(player, left=None, defeated=None) for player in recording.header.players)
+    header = replace(recording.header, frames=end, players=players)
+    return Recording(header, recording.terrain, rows)

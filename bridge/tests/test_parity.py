@@ -17,7 +17,7 @@ from comsat.training import fit
 from comsat.training.corpus import load_corpus
 from tests.bots.fixtures import SAMPLES, program
 from tests.bots.processes import ROOT
-from tests.games import four_pool, resized
+from tests.games import four_pool, mined_out, resized
 
 REPERTOIRE = [
     {"name": "greedy", "opening": "t.CENTER.factory", "never_against": ["early_pool", "proxy"]},
@@ -87,6 +87,12 @@ def test_a_rush(runtime, bundled_export, tmp_path):
     write_recording(four_pool(), tmp_path / "rush.npz")
     reports = check(runtime, load_model(), bundled_export, tmp_path / "rush.npz", on_sight=True)
     assert any(report["rush"]["alarm"] for report in reports)
+
+
+def test_a_stalemate(runtime, bundled_export, tmp_path):
+    write_recording(mined_out(read_recording(SAMPLES[0]), minutes=20), tmp_path / "long.npz")
+    reports = check(runtime, load_model(), bundled_export, tmp_path / "long.npz", features=True)
+    assert reports[-1]["win_probability"] == pytest.approx(0.5, abs=0.02)
 
 
 def test_a_model_that_was_trained_with_a_new_fact(runtime, tmp_path, monkeypatch):

@@ -188,6 +188,7 @@ def _fit(design: Design, examples: Examples, targets: Array, penalty: float) -> 
         centred[inside] -= shares[inside] @ centres[matchup]
     ties = design.ties / (centred.std(0) @ abs(design.ties) / abs(design.ties).sum(0) + 1e-3)
     rows = ((shares @ shapes.T)[:, :, None] * (centred @ ties)[:, None]).reshape(len(centred), -1)
+    rows = rows.astype(np.float32)  # which halves the time of a fit
     one, other = _facing_seats(examples)
     agreement = examples.weights[one] * np.interp(examples.frames[one], list(_AGREEMENT), list(_AGREEMENT.values()))
 

@@ -1,42 +1,27 @@
 """Games far longer than most that the model learned from."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from comsat.arrays import sigmoid
 from comsat.game.clock import REPORT_FRAMES, minutes_to_frames
-from comsat.game.recording import Recording, read_recording
-from comsat.game.rows import GONE, SAMPLE_FRAMES, SEEN, of_player
+from comsat.game.recording import read_recording
+from comsat.models.model import load_model
 from comsat.training.examples import examples_of_recording
-from tests.games import SAMPLE_FOLDER
+from tests.games import SAMPLE_FOLDER, mined_out
 
 START = 60 * REPORT_FRAMES
-HOUR = minutes_to_frames(60)
 
 
-def mined_out(recording, start):
-    """The game up to `start`, and then an hour in which nobody mines, or sees anything of the other."""
-    rows = next(recording.rows.split([start]))
-    _, latest = np.unique(rows.sightings["unit"][::-1], return_index=True)
-    last_seen = rows.sightings[::-1][latest]
-    hidden = last_seen[last_seen["flags"] & (SEEN | GONE) == SEEN]
-    hidden["frame"] = start + 1
-    hidden["flags"] -= SEEN
-    frames = np.arange(start + SAMPLE_FRAMES, start + HOUR, SAMPLE_FRAMES)
-    idle = np.tile(np.concatenate([of_player(rows.economy, player)[-1:] for player in (0, 1)]), len(frames))
-    idle["frame"] = frames.repeat(2)
-    rows = rows._replace(
-        sightings=np.concatenate([rows.sightings, hidden]), economy=np.concatenate([rows.economy, idle])
-    )
-    players = tuple(replace(player, left=None, defeated=None) for player in recording.header.players)
-    header = replace(recording.header, frames=start + HOUR, players=players)
-    return examples_of_recording(Recording(header, recording.terrain, rows), "0" * 8, with_skill=False)
+def examples_of(recording):
+    return examples_of_recording(recording, "0" * 8, with_skill=False)
 
 
 @pytest.fixture(scope="module", params=["0a9cec5315", "3f9e322908", "9dbfc15cb8"])
 def game(request):
-    return mined_out(read_recording(SAMPLE_FOLDER / f"{request.param}.npz"), START)
+    return examples_of(mined_out(read_recording(SAMPLE_FOLDER / f"{request.param}.npz"), START))
 
 
 def test_what_was_seen_fades(game):
@@ -49,3 +34,14 @@ def test_what_was_seen_fades(game):
 def test_a_stalemate_is_not_lost_for_both(game, model):
     chances = np.array([sigmoid(model.fog_win.log_odds(game.states(player))) for player in (0, 1)])
     assert chances[:, minutes_to_frames(25) // REPORT_FRAMES :] == pytest.approx(0.5, abs=0.1)
+
+
+def test_the_seats_agree_better_than_they_did_late_in_a_real_game(real_data, model):
+    game = examples_of(read_recording(real_data / "recordings" / "85bdc70e44.npz"))
+
+    def gap(win):
+        total = sum(sigmoid(win.log_odds(game.states(player))) for player in (0, 1))
+        return abs(total[minutes_to_frames(30) // REPORT_FRAMES :] - 1).mean()
+
+    released = load_model(Path(__file__).parents[1] / "release/stored/5692f73/model.npz")
+    assert gap(model.fog_win) < 0.8 * gap(released.fog_win)

@@ -15,9 +15,9 @@ from comsat.storage import Array
 from comsat.training.evaluation.baselines import standardiser
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.scores import Measure, Scores, skills
+from comsat.training.logistic import fit_logistic
 from comsat.training.players import PlayerExamples, seats_of
 from comsat.training.rush import early_states, fit_threshold, has_rush_label, rush_of
-from comsat.training.win import fit_logistic
 
 _PENALTY = 30.0
 _FIRST_SCORED_FRAME = 1920  # before it, next to nothing has been scouted
