@@ -125,9 +125,7 @@ def test_a_thousand_games_stay_under_the_limit(runtime, bundled_export, tmp_path
     for number in range(1000):
         size = {"until": 20_000, "copies": chance.choice([20, 60])} if number % 100 == 0 else {"until": 0, "copies": 0}
         result = RESULTS["L" if size["copies"] else chance.choice("WWLK")]
-        runtime.play(
-            bundled_export, SAMPLES[0], folder=tmp_path, save_games=5 if number > 500 else 8, **size, **result
-        )
+        runtime.play(bundled_export, SAMPLES[0], folder=tmp_path, save_games=5 if number > 500 else 8, **size, **result)
         hand_back(tmp_path)
         sizes = [path.stat().st_size for path in (tmp_path / "read").iterdir()]
         assert sum(sizes) <= LIMIT and max(sizes) <= GAME_LIMIT and len(sizes) <= 9

@@ -272,10 +272,14 @@ class Agent:
 
 
 def advise(
-    recording: Recording, setup: Setup, model: Model | None = None, options: Options | None = None
+    recording: Recording,
+    setup: Setup,
+    model: Model | None = None,
+    options: Options | None = None,
+    history: Sequence[PastGame] = (),
 ) -> Iterator[Report]:
     """Replay mode: the reports that the player of `setup` would have got."""
-    agent = Agent(setup, model, options)
+    agent = Agent(setup, model, options, history)
     for frame, rows in play(recording, setup):
         yield from agent.update(frame, rows)
 

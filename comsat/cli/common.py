@@ -12,9 +12,12 @@ from comsat.errors import ComsatError, cause_of
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from comsat.agent.history import PastGame
     from comsat.game.recording import Recording
     from comsat.game.summary import GameSummary
+    from comsat.models.model import Model
     from comsat.replays.sources import Source
+    from comsat.review.series import Seats, Series
     from comsat.training.corpus import Corpus
 
 GAMES_HELP = "Recordings, .rep or .rgd files; or folders, zip archives and patterns of them."
@@ -35,6 +38,13 @@ WriteDir = Annotated[
         metavar="FOLDER",
         help="Where games and histories are kept, such as bwapi-data/write. By default, your data folder.",
     ),
+]
+HistoriesDir = Annotated[
+    str | None,
+    typer.Option("--read-dir", metavar="FOLDER", help="Advise with the earlier games of the histories in this folder."),
+]
+Remember = Annotated[
+    bool, typer.Option("--remember", help="Take the games in order, and advise each with the memory of those before.")
 ]
 _MOST_NAMES = 30
 _Item = TypeVar("_Item")
@@ -77,6 +87,36 @@ def each_source(paths: Sequence[str], action: Callable[["Source"], object], as_j
     from comsat.replays.sources import find_sources
 
     each(find_sources(paths), lambda source: source.name, action, as_json)
+
+
+def seats_for(game: "GameSummary", player: int | None, name: str | None = None) -> list[int]:
+    """The one to advise, or none if nobody has the name. By default it is 0, or the one whose view the file holds."""
+    named = [at for at, each in enumerate(game.players) if name is None or each.name.casefold() == name.casefold()]
+    return sorted(named, key=lambda at: game.players[at].build is None)[:1] if player is None else [player]
+
+
+def series_of(
+    sources: Sequence["Source"], seats: "Seats", model: "Model", read_dir: str | None, remember: bool
+) -> "Series | None":
+    """None unless one of the two options asks for a memory."""
+    if read_dir is not None and remember:
+        raise ComsatError("give --read-dir or --remember, not both: `comsat opponents learn` adds games to histories")
+    if read_dir is None and not remember:
+        return None
+    from comsat.review.series import Series
+
+    return Series(sources, seats, model, read_dir)
+
+
+def history_for(series: "Series | None", source: "Source", recording: "Recording", player: int) -> "list[PastGame]":
+    """With a word on it, if a memory was asked for."""
+    if series is None:
+        return []
+    from comsat.views.wording import counted
+
+    history = series.histories(source).get(player, [])
+    tell(f"Remembering {counted(len(history), 'earlier game')} against {recording.header.players[1 - player].name}.")
+    return history
 
 
 def recording_of(game: "Recording | GameSummary") -> "Recording":

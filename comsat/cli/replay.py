@@ -1,15 +1,31 @@
 import time
+from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from comsat.cli.common import FactsPath, Json, ModelPath, RepertoirePath, each_source, print_json, recording_of
+from comsat.cli.common import (
+    FactsPath,
+    HistoriesDir,
+    Json,
+    ModelPath,
+    Remember,
+    RepertoirePath,
+    each,
+    history_for,
+    names_there,
+    print_json,
+    recording_of,
+    seats_for,
+    series_of,
+)
 from comsat.errors import ComsatError
 
 if TYPE_CHECKING:
     from comsat.agent.agent import Options
+    from comsat.agent.history import PastGame
     from comsat.agent.reports import Report
     from comsat.game.header import Setup
     from comsat.game.recording import Recording
@@ -30,6 +46,9 @@ def replay(
         int | None,
         typer.Option(min=0, max=1, help="Whom to advise: by default 0, or the one whose view the file holds."),
     ] = None,
+    me: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Or whom to advise by name, passing over the others' games.")
+    ] = None,
     view: Annotated[
         ViewName, typer.Option(case_sensitive=False, help="What that player could know, or everything.")
     ] = ViewName.fog,
@@ -40,6 +59,8 @@ def replay(
     on_sight: Annotated[bool, typer.Option("--on-sight", help="Also report soon after each telling sighting.")] = False,
     repertoire: RepertoirePath = None,
     facts: FactsPath = None,
+    read_dir: HistoriesDir = None,
+    remember: Remember = False,
     connect: Annotated[
         str | None,
         typer.Option(metavar="[ADDRESS]", help="Send the game to a running server, by default the usual one."),
@@ -58,21 +79,34 @@ def replay(
     from comsat.game.summary import summarise
     from comsat.models.model import load_model
     from comsat.replays.games import parse_game
+    from comsat.replays.sources import find_sources
     from comsat.review.facts import true_facts, with_facts
     from comsat.views.terminal.advice import AdviceView
 
     if connect is not None and model:
         raise ComsatError("with --connect the server's model advises: give --model to `comsat serve`")
+    if connect is not None and (remember or read_dir is not None):
+        raise ComsatError("with --connect the game is advised with no memory: leave out --remember and --read-dir")
+    if me is not None and player is not None:
+        raise ComsatError("give --player or --me, not both")
     loaded = load_model(model)
     # A replayed game is no meeting with that opponent.
     builds = tuple(read_repertoire(repertoire)) if repertoire else ()
     own_facts = read_facts_text(facts, loaded.declared_facts)
     options = Options(features, samples, builds, remember=False, facts=own_facts, on_sight=on_sight)
 
+    sources, players = find_sources(files or [str(SAMPLE_GAME)]), Counter[str]()
+    series = series_of(sources, lambda game: seats_for(game, player, me), loaded, read_dir, remember)
+
     def play(source: "Source") -> None:
         recording = recording_of(parse_game(source.read()))
-        setup = setup_of(recording, (recording.header.view or 0) if player is None else player, view.value, hide_race)
-        reports = _reports(recording, setup, loaded, options, connect, speed)
+        game = summarise(recording)
+        players.update({each.name for each in game.players})
+        if not (seats := seats_for(game, player, me)):
+            return
+        setup = setup_of(recording, seats[0], view.value, hide_race)
+        history = history_for(series, source, recording, setup.player)
+        reports = _reports(recording, setup, loaded, options, history, connect, speed)
         if as_json:
             for report in reports:
                 print_json({"file": source.name} | msgspec.to_builtins(report))
@@ -80,16 +114,24 @@ def replay(
         terminal = AdviceView(source.name, setup)
         for report in reports:
             terminal.show(report)
-        game, enemy = summarise(recording), 1 - setup.player
+        enemy = 1 - setup.player
         terminal.end(
             game.outcome, loaded.label(game, enemy), true_facts(game, enemy, with_facts(loaded, options.facts))
         )
 
-    each_source(files or [str(SAMPLE_GAME)], play, as_json)
+    each(series.sources if series and remember else sources, lambda source: source.name, play, as_json)
+    if me is not None and me.casefold() not in map(str.casefold, players):
+        raise ComsatError(f"nobody is named {me}. {names_there(players)}")
 
 
 def _reports(
-    recording: "Recording", setup: "Setup", model: "Model", options: "Options", address: str | None, speed: float | None
+    recording: "Recording",
+    setup: "Setup",
+    model: "Model",
+    options: "Options",
+    history: list["PastGame"],
+    address: str | None,
+    speed: float | None,
 ) -> Iterator["Report"]:
     from contextlib import ExitStack
 
@@ -102,7 +144,7 @@ def _reports(
     with ExitStack() as stack:
         adviser: Agent | Client
         if address is None:
-            adviser = Agent(setup, model, options)
+            adviser = Agent(setup, model, options, history)
         else:
             adviser = stack.enter_context(Client(address, timeout=30 if setup.view == "full" else 10))
             adviser.start(setup, options)

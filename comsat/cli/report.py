@@ -1,11 +1,17 @@
 import gc
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from comsat.cli.common import FactsPath, ModelPath
+from comsat.cli.common import FactsPath, HistoriesDir, ModelPath, history_for, recording_of, seats_for, series_of
 from comsat.errors import ComsatError, naming
+
+if TYPE_CHECKING:
+    from comsat.agent.history import PastGame
+    from comsat.game.recording import Recording
+    from comsat.models.model import Model
+    from comsat.replays.sources import Source
 
 PageOut = Annotated[str, typer.Option("--out", "-o", metavar="PAGE", help="The HTML file to write.")]
 _GAME_ENDINGS = ".npz", ".rep", ".rgd", ".zip"
@@ -22,6 +28,10 @@ def report(
     ] = None,
     model: ModelPath = None,
     facts: FactsPath = None,
+    read_dir: HistoriesDir = None,
+    remember: Annotated[
+        bool, typer.Option("--remember", help="Advise with the memory of the earlier games in its folder.")
+    ] = False,
 ) -> None:
     """Draw a game as one page: what decided it, and could the player have known?"""
     # Most of the time goes on loading libraries, through whose objects the collector would look again and again.
@@ -41,9 +51,34 @@ def report(
     content, loaded = source.read(), load_model(model)
     loaded = with_facts(loaded, read_facts_text(facts, loaded.declared_facts))
     with naming(source.name):
-        page = game_page(Path(source.name).name, parse_game(content), loaded, player)
+        game = parse_game(content)
+        recording = recording_of(game) if remember or read_dir is not None else None
+    history = _history(source, recording, player, loaded, read_dir, remember) if recording else []
+    with naming(source.name):
+        page = game_page(Path(source.name).name, game, loaded, player, history)
     write_page(page, out)
     gc.freeze()  # nor need it look once more as Python exits
+
+
+def _history(
+    source: "Source", recording: "Recording", player: int | None, model: "Model", read_dir: str | None, remember: bool
+) -> "list[PastGame]":
+    from comsat.game.fog import setup_of
+    from comsat.game.summary import GameSummary, summarise
+    from comsat.replays.sources import find_sources
+
+    with naming(source.name):
+        seat = setup_of(recording, seats_for(summarise(recording), player)[0]).player
+    names = [recording.header.players[at].name for at in (seat, 1 - seat)]
+
+    def seats(game: GameSummary) -> list[int]:
+        return [at for at in (0, 1) if [game.players[at].name, game.players[1 - at].name] == names]
+
+    beside = find_sources([str(Path(source.path).parent)]) if remember else []
+    # The folder's own name for the file gives it its place in the order.
+    source = next((each for each in beside if Path(each.name) == Path(source.name)), source)
+    others = [each for each in beside if each != source]
+    return history_for(series_of([source, *others], seats, model, read_dir, remember), source, recording, seat)
 
 
 def check_out(out: str, *inputs: str | None) -> None:

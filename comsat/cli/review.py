@@ -1,13 +1,29 @@
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from comsat.cli.common import FactsPath, Games, Jobs, Json, ModelPath, names_there, print_json, progress, tell
+from comsat.cli.common import (
+    FactsPath,
+    Games,
+    HistoriesDir,
+    Jobs,
+    Json,
+    ModelPath,
+    Remember,
+    names_there,
+    print_json,
+    progress,
+    series_of,
+    tell,
+)
 from comsat.errors import ComsatError
 
 if TYPE_CHECKING:
+    from comsat.replays.sources import Source
+    from comsat.review.series import Series
     from comsat.views.review.batch import Batch, Reviewer
 
 
@@ -26,6 +42,8 @@ def review(
     ] = None,
     model: ModelPath = None,
     facts: FactsPath = None,
+    read_dir: HistoriesDir = None,
+    remember: Remember = False,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
@@ -42,13 +60,18 @@ def review(
     from comsat.views.review.folder import ReviewFolder
     from comsat.views.terminal.review import show_comparison, show_review
 
-    own_facts = read_facts_text(facts, load_model(model).declared_facts)
+    loaded = load_model(model)
+    own_facts = read_facts_text(facts, loaded.declared_facts)
     names = frozenset(name.casefold() for name in me or ())
     stamp = stamp_of(names, model, own_facts)
     folder = None if as_json and out is None else ReviewFolder(out or "review", stamp)
     reviewer = Reviewer(names, model, own_facts, ResultCache(stamp), folder)
-    batch, remarks = _read(paths, reviewer, jobs, as_json)
-    older = _read(before, replace(reviewer, folder=None), jobs, as_json)[0] if before else None
+
+    def recall(sources: "list[Source]") -> "Series | None":
+        return series_of(sources, reviewer.seats, loaded, read_dir, remember)
+
+    batch, remarks = _read(paths, reviewer, recall, jobs, as_json)
+    older = _read(before, replace(reviewer, folder=None), recall, jobs, as_json)[0] if before else None
     players = batch.names + older.names if older else batch.names
     if players and (not me or (unknown := [name for name in me if not _among(name, players)])):
         problem = f"nobody is named {' or '.join(unknown)}" if me else "give the bot's name with --me"
@@ -82,14 +105,21 @@ def review(
         raise typer.Exit(1)
 
 
-def _read(paths: list[str], reviewer: "Reviewer", jobs: int | None, as_json: bool) -> tuple["Batch", list[str]]:
+def _read(
+    paths: list[str],
+    reviewer: "Reviewer",
+    recall: "Callable[[list[Source]], Series | None]",
+    jobs: int | None,
+    as_json: bool,
+) -> tuple["Batch", list[str]]:
     """With the remarks on what was passed over."""
     from comsat.ladders.folder import LadderFolder
 
     ladder = LadderFolder(paths)
+    series = recall(ladder.games)
     with progress() as bars:
         task = bars.add_task("Reviewing games", total=len(ladder.games))
-        batch = reviewer.read_all(ladder, jobs or -1, lambda: bars.advance(task))
+        batch = reviewer.read_all(ladder, jobs or -1, lambda: bars.advance(task), series)
     for file, error in batch.errors.items():
         print_json({"file": file, "error": error}) if as_json else tell(f"error: {error}", "red")
     return batch, [*ladder.remarks, *(f"skipped {count}: {reason}" for reason, count in batch.skipped.most_common())]

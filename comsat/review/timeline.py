@@ -1,10 +1,12 @@
 """A game as it unfolds, kept at each report's frame: the units, the sight and the scouting."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from comsat.agent.agent import advise
+from comsat.agent.history import PastGame
 from comsat.agent.reports import Report
 from comsat.features.scouting import Scouting
 from comsat.features.start_times import dated_names
@@ -122,10 +124,10 @@ class GameTimeline:
         self.moments.append(Moment(frame, self._own.rows, self._seen.rows, self._enemy.rows, self._sight, looked))
 
 
-def timeline_of(recording: Recording, model: Model, player: int) -> GameTimeline:
+def timeline_of(recording: Recording, model: Model, player: int, history: Sequence[PastGame] = ()) -> GameTimeline:
     """A recorded game, with the reports that the player would have got."""
     setup = setup_of(recording, player)
     timeline = GameTimeline(setup, whole=recording.header.view is None)
-    timeline.update(recording.header.frames, recording.rows, list(advise(recording, setup, model)))
+    timeline.update(recording.header.frames, recording.rows, list(advise(recording, setup, model, history=history)))
     timeline.finish()
     return timeline

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import joblib
 from msgspec.structs import replace
 
+from comsat.agent.history import PastGame
 from comsat.errors import ComsatError, naming
 from comsat.game.outcome import Outcome
 from comsat.game.recording import Recording
-from comsat.game.summary import summarise
+from comsat.game.summary import GameSummary, summarise
 from comsat.ladders.folder import LadderFolder
 from comsat.ladders.marks import Mark, mark_of
 from comsat.models.model import Model, load_model
@@ -28,6 +29,7 @@ from comsat.review.distinct import Choice, bare_result, choose, name_alike, sett
 from comsat.review.facts import with_facts
 from comsat.review.learning import remembered_in
 from comsat.review.results import FileResults, GameResult, result_of
+from comsat.review.series import Series, digest_of
 from comsat.review.timeline import timeline_of
 from comsat.views.review.folder import ReviewFolder
 from comsat.views.story.page import builds_only, page_of, tell
@@ -62,11 +64,15 @@ class _Task(NamedTuple):
 
     source: Source
     digest: str
+    histories: dict[int, list[PastGame]]  # what the bot remembers, by its seat
+    memory: str  # their digest
     ruling: tuple[Outcome, int] | None = None
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(f"{self.digest}{self.ruling}".encode()).hexdigest()[:32] if self.ruling else self.digest
+        if not (self.ruling or self.memory):
+            return self.digest
+        return hashlib.sha256(f"{self.digest}{self.ruling}{self.memory}".encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
@@ -79,11 +85,18 @@ class Reviewer:
     cache: ResultCache
     folder: ReviewFolder | None
 
-    def read_all(self, ladder: LadderFolder, jobs: int, on_file: Callable[[], object]) -> Batch:
+    def seats(self, game: GameSummary) -> list[int]:
+        return [at for at, player in enumerate(game.players) if player.name.casefold() in self.me]
+
+    def read_all(
+        self, ladder: LadderFolder, jobs: int, on_file: Callable[[], object], series: Series | None = None
+    ) -> Batch:
         batch, tasks = Batch(errors=dict(ladder.errors)), []
         for source in ladder.games:
+            histories = series.histories(source) if series else {}
             try:
-                tasks.append(_Task(source, hashlib.sha256(source.read()).hexdigest()[:32]))
+                digest = hashlib.sha256(source.read()).hexdigest()[:32]
+                tasks.append(_Task(source, digest, histories, digest_of(histories)))
             except ComsatError as error:
                 batch.errors[source.name] = str(error)
                 on_file()
@@ -179,7 +192,7 @@ class Reviewer:
         game, model = parse_game(content), _model_of(self.model, self.facts)
         summary = summarise(game) if isinstance(game, Recording) else game
         results = FileResults(mark_of(summary))
-        mine = [at for at, player in enumerate(summary.players) if player.name.casefold() in self.me]
+        mine = self.seats(summary)
         if task.ruling:
             summary, mine = dataclasses.replace(summary, outcome=task.ruling[0]), [task.ruling[1]]
         seats = [at for at in mine if summary.players[at].build is not None]
@@ -189,7 +202,8 @@ class Reviewer:
         # No fight decided a game that a ladder ruled on.
         winner = None if summary.outcome.basis == "ruling" else summary.outcome.winner
         for seat in seats:
-            account = Account(timeline_of(game, model, seat), winner) if isinstance(game, Recording) else None
+            history = task.histories.get(seat, ())
+            account = Account(timeline_of(game, model, seat, history), winner) if isinstance(game, Recording) else None
             results.games.append(result_of(summary, seat, model, account))
             if self.folder:
                 story = tell(summary, model, account) if account else builds_only(summary, model, seat)

@@ -1,8 +1,10 @@
 """A game's page: the text from the templates, and the data that its scripts draw."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from comsat.agent.agent import advise
+from comsat.agent.history import PastGame
 from comsat.errors import ComsatError
 from comsat.game.clock import OPENING_FRAMES
 from comsat.game.fog import setup_of
@@ -33,9 +35,11 @@ class Story(NamedTuple):
     data: dict[str, Any]  # for the scripts
 
 
-def game_page(file: str, game: Recording | GameSummary, model: Model, player: int | None = None) -> str:
+def game_page(
+    file: str, game: Recording | GameSummary, model: Model, player: int | None = None, history: Sequence[PastGame] = ()
+) -> str:
     """`player` is whose side it takes: by default 0, or the one whose view the file holds."""
-    return page_of(file, story_of(game, model, player))
+    return page_of(file, story_of(game, model, player, history))
 
 
 def page_of(file: str, story: Story, review: str | None = None) -> str:
@@ -45,10 +49,12 @@ def page_of(file: str, story: Story, review: str | None = None) -> str:
     return render_page("report.html", scripts, story.data, charts, file=file, review=review, **story.text)
 
 
-def story_of(game: Recording | GameSummary, model: Model, player: int | None = None) -> Story:
+def story_of(
+    game: Recording | GameSummary, model: Model, player: int | None = None, history: Sequence[PastGame] = ()
+) -> Story:
     if isinstance(game, Recording):
         summary = summarise(game)
-        timeline = timeline_of(game, model, (game.header.view or 0) if player is None else player)
+        timeline = timeline_of(game, model, (game.header.view or 0) if player is None else player, history)
         if timeline.whole:
             timeline.full_reports = list(advise(game, setup_of(game, timeline.setup.player, "full"), model))
         return tell(summary, model, Account(timeline, summary.outcome.winner))
