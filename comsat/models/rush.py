@@ -18,6 +18,7 @@ from comsat.storage import Array
 CHANCE, DELAY = range(2)
 USUAL_LOG_ODDS, DELAY_FRAMES = -1.8, 240
 RUSH_INPUTS, _IS_ATTACK = 3, 2
+_FIRST_WAVE_FRAMES = 3600  # until then, the first six zerglings are an attack by themselves
 _UNSCOUTED_ARRIVAL = 4400
 # Many rushes trickle in, but a bot must be ready for the army that walks straight here.
 _MOST_DELAY = {"attack": 240, "army": 600, "nothing": RUSH_FRAMES}  # by what has been seen
@@ -69,7 +70,7 @@ class RushModel(Struct):
         outputs = self.network.predict(inputs, wave)[:, 0].astype(float)
         chance = np.minimum(sigmoid(USUAL_LOG_ODDS + outputs[:, CHANCE]), SETTLED)
         most = np.where(states.column("army_due") > 0, _MOST_DELAY["army"], _MOST_DELAY["nothing"])
-        most[wave[:, 0, _IS_ATTACK] > 0] = _MOST_DELAY["attack"]
+        most[(wave[:, 0, _IS_ATTACK] > 0) | (soonest <= _FIRST_WAVE_FRAMES)] = _MOST_DELAY["attack"]
         frame = soonest + np.minimum(DELAY_FRAMES * np.sinh(outputs[:, DELAY]), most)
         return RushForecast(chance, np.minimum(np.maximum(frame, states.frames), RUSH_FRAMES))
 

@@ -8,6 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from comsat.agent.history import Histories
+from comsat.cli.replay import replay
+from comsat.cli.review import review
+from comsat.errors import ComsatError
 from comsat.game.recording import write_recording
 from comsat.replays.sources import find_sources
 from comsat.review.series import Series
@@ -53,13 +56,26 @@ def test_replay_plays_a_folder_in_order(games):
     assert [line["file"] for line in lines if line["frame"] == 0] == [str(games / f"{at}.npz") for at in range(8, 12)]
     assert facts[0] == facts[2]
     assert facts[0]["early_pool"] < facts[1]["early_pool"] < facts[3]["early_pool"]
-    assert "nobody is named" in comsat("replay", games, "--me", "I", status=1).stderr
-    assert "no histories" in comsat("replay", games, "--read-dir", games, status=1).stderr
 
 
-def test_the_pages_remember(games, tmp_path):
-    said = comsat("report", games / "11.npz", "--remember", "--out", tmp_path / "game.html").stderr
+def test_what_cannot_be_remembered_is_explained(games):
+    wrong = {
+        "nobody is named I": {"me": "I"},
+        "it holds no histories": {"read_dir": str(games)},
+        "no such folder": {"read_dir": str(games / "read")},
+        "not both": {"read_dir": str(games), "remember": True},
+    }
+    for message, options in wrong.items():
+        with pytest.raises(ComsatError, match=message):
+            replay([str(games)], **options)
+
+
+def test_a_report_remembers_the_games_beside_it(games, tmp_path):
+    said = comsat("report", "11.npz", "--remember", "--out", tmp_path / "game.html", cwd=games).stderr
     assert "Remembering 2 earlier games against Rival" in said
-    review = "review", games, "--me", "me", "--jobs", 1, "--json"
-    comsat(*review)
-    assert "new to the cache: 2" in comsat(*review, "--remember").stderr
+
+
+def test_a_review_studies_again_the_games_that_have_a_memory(games, capsys):
+    for remember, studied in (False, 4), (True, 2), (True, 0):
+        review([str(games)], ["me"], remember=remember, jobs=1, as_json=True)
+        assert f"new to the cache: {studied}" in capsys.readouterr().err

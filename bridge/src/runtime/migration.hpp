@@ -20,7 +20,7 @@ constexpr std::string_view kLackingInVersion1 = R"json({
     "features.intrusion": {"FORWARD_PIXELS": 2000, "LONGEST_WALK": 10000},
     "features.lookout": {"VISIT_FRAMES": 720, "LOOK_AGAIN_FRAMES": 1440, "SEARCHED_SHARE": 0.8},
     "models.rush": {"SETTLED": 0.99, "DOUBT_FRAMES": 6240, "DELAY_FRAMES": 240, "UNSCOUTED_ARRIVAL": 4400,
-        "LATE_THRESHOLD": 0.8, "MOST_DELAY": {"attack": 240, "army": 600, "nothing": 5760}},
+        "FIRST_WAVE_FRAMES": 3600, "LATE_THRESHOLD": 0.8, "MOST_DELAY": {"attack": 240, "army": 600, "nothing": 5760}},
     "agent.rush": {"RULED_OUT": 0.05, "OVER_FRAMES": 1440, "ARRIVED": "arrived by {}",
         "NO_CLUE": "nothing that was scouted rules it out", "ARMY": "their army is near",
         "WORKERS": "{} of their workers are near", "BUILDINGS": "they are building near us",

@@ -26,7 +26,8 @@ public:
             const double multiple = state["seen_army_value"] / attackThreshold(model_, soonest);
             const Outputs outputs = network_ ? predict(*enemy, multiple) : weighFacts(*enemy);
             const char* what = seen.due > 0 ? "army" : "nothing";
-            const double most = k_["MOST_DELAY"].real(multiple >= 1 ? "attack" : what);
+            const double most =
+                k_["MOST_DELAY"].real(multiple >= 1 || soonest <= k_.real("FIRST_WAVE_FRAMES") ? "attack" : what);
             const double delay = std::min(k_.real("DELAY_FRAMES") * std::sinh(outputs.delay), most);
             chance += std::min(outputs.chance, settled_);
             frame += clip(soonest + delay, state.frame(), rush_frames_);

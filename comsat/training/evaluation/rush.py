@@ -65,10 +65,10 @@ def score_rush(fold: Fold, scores: Scores) -> None:
         errors = ((guess - (arrival is not None)) ** 2 for guess in (chances[0][scored], chances[1][scored], rate))
         scores.add(Measure("rush", "Brier skill, until it arrives", name, skills), game, *errors)
         if arrival is None:
-            false = (each.any(keepdims=True) for each in raised)
+            false = (np.array(each.any()) for each in raised)
             scores.add(Measure("rush", "alarm false, in games with none", name), game, *false)
             continue
-        in_time = [each[states.frames <= arrival - IN_TIME_FRAMES].any(keepdims=True) for each in raised]
+        in_time = [np.array(each[states.frames <= arrival - IN_TIME_FRAMES].any()) for each in raised]
         scores.add(Measure("rush", "alarm in time", name), game, *in_time)
         kept = (early & each[states.frames <= arrival][-1] for early, each in zip(in_time, raised, strict=True))
         scores.add(Measure("rush", "alarm in time, and still up at the arrival", name), game, *kept)
