@@ -76,7 +76,7 @@ def attacks_of(
         killer = main.killer(player) if main else killer_of(losses)
         since = max(start - HORIZON, attacks[-1].end + ATTACK_FRAMES if attacks else 0)
         alert = _alert(timeline, start, killer, losses, since)
-        if alert.late is not None and alert.late > end + IN_TIME_FRAMES:  # so it is of the next attack
+        if alert.late is not None and alert.late > end:  # so it is of the next attack
             alert.late = None
         peak = int(pressures[(start <= frames) & (frames <= end)].max(initial=0))
         said = timeline.report_at(alert.event - IN_TIME_FRAMES)

@@ -40,7 +40,7 @@ def topics_of(report: Report) -> dict[str, Topic]:
         "risk": _risk(report.risk),
         "attack": _attack(report),
         "defend": _defend(response.defend),
-        "orders": _orders(response.defend.orders if response.defend else []),
+        "orders": _orders(response.defend.orders if response.defend else [], report.frame),
         "need": _needs(report),
         "facts": _facts(report),
         "opening": Topic(
@@ -85,8 +85,11 @@ def _defend(defend: Defend | None) -> Topic:
     return Topic((defend.holds, frozenset(defend.build)), defend.reason) if defend else Topic(False, "")
 
 
-def _orders(orders: Sequence[Order]) -> Topic:
-    parts = (f"{counted(order.have, label_of(order.unit))} (start by {clock(order.start_by)})" for order in orders)
+def _orders(orders: Sequence[Order], now: int) -> Topic:
+    def start(order: Order) -> str:
+        return "now" if order.start_by <= now else f"by {clock(order.start_by)}"
+
+    parts = (f"{counted(order.have, label_of(order.unit))} (start {start(order)})" for order in orders)
     return Topic(tuple(order.unit for order in orders), "have " * bool(orders) + ", ".join(parts))
 
 

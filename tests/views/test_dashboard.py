@@ -202,7 +202,7 @@ def test_the_advice_and_the_state_stay_in_sight_and_a_reload_keeps_only_a_moment
     page.goto(site.url)
     page.wait_for_selector("#now:has-text('frame 720')")
     urgent = page.locator("#gauges .urgent")
-    assert urgent.locator("b").all_inner_texts() == ["ALARM", "70%"] and "gateway seen" in urgent.first.inner_text()
+    assert urgent.locator("b").all_inner_texts() == ["ALARM", "70%"] and "gateway seen" in page.inner_text("#advice")
     assert urgent.first.bounding_box()["y"] < PHONE["viewport"]["height"] / 2 and fits_its_width(page)
 
     page.locator("#slider").fill("1")

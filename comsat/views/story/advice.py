@@ -11,6 +11,7 @@ from comsat.review.timeline import GameTimeline
 from comsat.views.topics import topics_of
 from comsat.views.wording import capital
 
+_HIGH_RISK = 0.3
 _SHOWN_ELSEWHERE = "rush", "risk", "their army"
 _OF_THE_OPENING = "because", "play"
 
@@ -38,17 +39,18 @@ def advice_of(timeline: GameTimeline) -> list[Advice]:
 
 def _rush(report: Report) -> Gauge:
     rush = report.rush
-    due = rush.likely_frame is not None and rush.likely_frame > report.frame
-    timing = f"likely at {clock(rush.likely_frame or 0)}" if due else ""
     if rush.alarm:
-        return Gauge("Rush", "ALARM", ", ".join(filter(None, [f"{rush.probability:.0%}", timing, rush.reason])), True)
+        due = f", likely at {clock(frame)}" if (frame := rush.likely_frame or 0) > report.frame else ""
+        return Gauge("Rush", "ALARM", f"{rush.probability:.0%}{due}", True)
     if report.frame > RUSH_FRAMES:
         return Gauge("Rush", "Past", "too late for one")
-    return Gauge("Rush", f"{rush.probability:.0%}", "no alarm" + f"; {rush.reason}" * bool(rush.reason))
+    return Gauge("Rush", f"{rush.probability:.0%}", "no alarm")
 
 
 def _risk(report: Report) -> Gauge:
-    return Gauge("Risk", f"{report.risk:.0%}", "of losing a third of our workers in two minutes", report.risk >= LIKELY)
+    return Gauge(
+        "Risk", f"{report.risk:.0%}", "of losing a third of our workers in two minutes", report.risk >= _HIGH_RISK
+    )
 
 
 def _win(report: Report, full_odds: float | None) -> Gauge:
@@ -60,4 +62,6 @@ def _win(report: Report, full_odds: float | None) -> Gauge:
 
 def _lines(report: Report) -> list[tuple[str, str]]:
     left_out = _SHOWN_ELSEWHERE + _OF_THE_OPENING * (report.frame > FACT_FRAMES)
-    return [(capital(name), text) for name, (_, text) in topics_of(report).items() if text and name not in left_out]
+    lines = [(capital(name), text) for name, (_, text) in topics_of(report).items() if text and name not in left_out]
+    feared = report.rush.alarm or (report.rush.probability >= LIKELY and report.frame <= RUSH_FRAMES)
+    return [("Rush", report.rush.reason), *lines] if feared and report.rush.reason else lines
