@@ -10,7 +10,7 @@ from comsat.review.causes import Kind
 from comsat.review.post_mortem import Fault, PostMortem
 from comsat.review.ranking import BEHIND, NO_FIGHT, Group
 from comsat.review.warnings import IN_TIME_FRAMES
-from comsat.views.wording import label_of, plural, some_of
+from comsat.views.wording import label_of, some_of
 
 _ON_A_WARNING: dict[Kind, str] = {
     "workers": "fight back with more workers than came",
@@ -77,12 +77,10 @@ def _for_attack(kind: Kind, cases: Sequence[PostMortem]) -> str:
 
 
 def _ordered(cases: Sequence[PostMortem]) -> str:
-    """What the advice had asked for, half a minute before the blow."""
+    """Whether the advice had asked for anything, half a minute before the blow."""
     advice = [case.foresight.defend for case in cases if case.foresight and case.foresight.defend]
-    if not (asked := Counter(unit for defend in advice for unit in defend.build)):
-        return ""
-    unit, count = asked.most_common(1)[0]
-    return f"By then, defend had asked for {plural(label_of(unit))} in {some_of(count, len(cases))}."
+    asked = sum(bool(defend.orders) for defend in advice)
+    return f"By then, defend.orders said what to make in {some_of(asked, len(cases))}." if asked else ""
 
 
 def _missed_clue(cases: Sequence[PostMortem]) -> str:
