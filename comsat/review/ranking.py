@@ -3,10 +3,10 @@
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from math import comb
 from typing import Literal, Self, get_args
 
 from msgspec import Struct
-from scipy.stats import hypergeom
 
 from comsat.ladders.results import Ending
 from comsat.models.payoffs import CONFIDENCE
@@ -178,10 +178,16 @@ def _sureness_of_share(share: Share) -> Sureness:
     return "likely" if share.count >= _FEWEST_LIKELY else "weak"
 
 
+def fisher_test(lost: Share, others: Share) -> float:
+    """The one-sided p-value. SciPy has it, but takes as long to load, in each process, as a game does to review."""
+    losses = lost.count + others.count
+    as_bad = range(lost.count, min(lost.of, losses) + 1)
+    return sum(comb(lost.of, k) * comb(others.of, losses - k) for k in as_bad) / comb(lost.of + others.of, losses)
+
+
 def _sureness_of_gap(lost: Share, others: Share, groups: int) -> Sureness:
     """By Fisher's exact test. Among many groups some always stand out, so it has Bonferroni's correction."""
-    alone = hypergeom.sf(lost.count - 1, lost.of + others.of, lost.count + others.count, lost.of)
-    by_chance = alone * max(groups, _FEWEST_TESTS)
+    by_chance = fisher_test(lost, others) * max(groups, _FEWEST_TESTS)
     if lost.count >= _FEWEST_CLEAR and by_chance <= _CLEAR_LEVEL:
         return "clear"
     return "likely" if lost.count >= _FEWEST_LIKELY and by_chance <= _LIKELY_LEVEL else "weak"

@@ -1,9 +1,9 @@
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, fisher_exact
 
 from comsat.review.fights import Site
 from comsat.review.post_mortem import Clue, Forces, Foresight, Killer, PostMortem
-from comsat.review.ranking import Share, review_of
+from comsat.review.ranking import Share, fisher_test, review_of
 from comsat.review.results import GameResult
 from comsat.review.warnings import Alert
 from comsat.views.review.findings import Findings
@@ -29,6 +29,12 @@ def priorities(games):
 def test_the_interval_is_wilsons(count, of):
     share = Share.among(at < count for at in range(of))
     assert (share.low, share.high) == pytest.approx(binomtest(count, of).proportion_ci(0.9, "wilson"), abs=1e-3)
+
+
+@pytest.mark.parametrize("table", [[[4, 1], [3, 36]], [[0, 5], [2, 1]], [[300, 200], [900, 700]]])
+def test_the_gap_is_tested_as_scipy_does(table):
+    lost, others = (Share.among([True] * losses + [False] * wins) for losses, wins in table)
+    assert fisher_test(lost, others) == pytest.approx(fisher_exact(table, "greater").pvalue)
 
 
 def test_a_group_costs_its_losses_beyond_the_rate_of_the_others():
