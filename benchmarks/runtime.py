@@ -59,6 +59,7 @@ def parity(data: Path) -> str:
         for number, path in enumerate(some_games(data, PARITY_GAMES)):
             for player in 0, 1:
                 game, settings = (path, player, number % 5 == 0), {"repertoire": REPERTOIRE * (number % 3 == 0)}
+                settings["on_sight"] = number % 4 < 2
                 _, _, expected = python_plays(load_model(), *game, **settings)
                 reports += len(expected)
                 differing += differing_keys(expected, runtime.play(model, *game, **settings)["reports"])

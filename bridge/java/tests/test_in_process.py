@@ -48,10 +48,10 @@ def play(bot, script, frames):
     ("sample", "player", "hide_race", "options"),
     [
         (0, 0, False, {}),
-        (3, 1, False, {"features": True}),
+        (3, 1, False, {"features": True, "on_sight": True}),
         (5, 0, True, {"repertoire": [{"name": "A", "good_against": ["early_pool"]}, {"name": "B"}]}),
     ],
-    ids=["plain", "features", "a Random enemy and a repertoire"],
+    ids=["plain", "features on sight", "a Random enemy and a repertoire"],
 )
 def test_a_real_game_gives_the_reports_of_the_cpp_runtime(new_bot, model, tmp_path, sample, player, hide_race, options):
     recording = read_game(SAMPLES[sample])
@@ -59,7 +59,8 @@ def test_a_real_game_gives_the_reports_of_the_cpp_runtime(new_bot, model, tmp_pa
     options = options | {"remember": False}
     with closing(Bot([program("scripted_bot")], options | {"model": model})) as cpp:
         expected = play(cpp, script, frames + 3)
-    assert len(expected[1]) == frames // 240 + 1
+    assert sum(report["frame"] % 240 == 0 for report in expected[1]) == frames // 240 + 1
+    assert any(report["frame"] % 240 for report in expected[1]) == ("on_sight" in options)
     assert play(new_bot(**options), script, frames + 3) == expected
 
 
@@ -86,6 +87,7 @@ def test_the_classes_have_the_fields_of_the_cpp_header():
 
 def test_every_part_of_a_response_arrives(new_bot, tape, short_game):
     defend = {"frame": 9, "value": 300, "units": {"Zerg_Zergling": 6}, "strength": 1, "holds": False}
+    defend["orders"] = [{"unit": "Terran_Bunker", "have": 1, "start_by": 7}]
     response = {
         "build": "벙커링",
         "defend": defend | {"build": {"Terran_Bunker": 1}, "reason": "a <rush>"},
