@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import struct
 import subprocess
 import zipfile
 
@@ -19,6 +20,7 @@ from comsat.models.model import load_model
 from tests.bots.fixtures import SAMPLES, program, read_game
 from tests.bots.processes import Bot
 from tests.bots.script import live_script
+from tests.commands import comsat_json
 
 LIMIT, GAME_LIMIT = 32_000_000, 8_000_000  # as docs/runtime.md states them
 RESULTS = {"W": {"winner": 0}, "L": {"winner": 1}, "D": {}, "K": {"abandoned": True}}
@@ -169,3 +171,36 @@ def test_nothing_is_saved_unasked_and_trouble_costs_no_advice(runtime, bundled_e
         ["--write-dir", tmp_path, "--save-games"],
     ):
         assert "Usage" in replay(bundled_export, SAMPLES[5], *wrong, status=2)
+
+
+def test_a_game_that_is_killed_before_its_first_frame_can_be_read(runtime, bundled_export, tmp_path):
+    runtime.play(bundled_export, SAMPLES[0], until=-1, folder=tmp_path, save_games=1, abandoned=True)
+    (header,) = kept(tmp_path / "write")
+    assert (header.frames, header.ended) == (0, False)
+    assert len(replay(bundled_export, tmp_path / "write" / "comsat-game-1.npz")) == 1
+
+
+@pytest.mark.parametrize("sizes", [(5, 0, 0, 0, 0, 0), (0, 0, 0, 0, 7, 0), (2**32 - 1,) * 6, (21, 0, 0, 0, 0, 0)])
+def test_rows_that_make_no_sense_are_refused_by_both_readers(runtime, bundled_export, tmp_path, sizes):
+    runtime.play(bundled_export, SAMPLES[0], until=0, folder=tmp_path, save_games=1, copies=0)
+    with (
+        zipfile.ZipFile(tmp_path / "write/comsat-game-1.npz") as good,
+        zipfile.ZipFile(tmp_path / "bad.npz", "w") as bad,
+    ):
+        for name in good.namelist():
+            rows = (
+                struct.pack("<6I", *sizes)
+                + b"\x7f\x7f\x7f\x7f\0\0\0\0\0".ljust(min(sum(sizes), 21), b"\0")[: sum(sizes)]
+            )
+            bad.writestr(name, rows if name == "rows" else good.read(name))
+    with pytest.raises(ComsatError, match=r"bad\.npz: "):
+        read_recording(tmp_path / "bad.npz")
+    assert "bad.npz: " in replay(bundled_export, tmp_path / "bad.npz", status=1)
+
+
+def test_with_its_folder_a_game_replays_as_the_bot_remembered_it(runtime, bundled_export, tmp_path):
+    settings = {"folder": tmp_path, "save_games": 3, "winner": 1, "until": 4800}
+    first, second, _ = (runtime.play(bundled_export, SAMPLES[2], **settings)["reports"] for _ in range(3))
+    assert first != second
+    lines = comsat_json("replay", tmp_path / "write" / "comsat-game-2.npz", "--read-dir", tmp_path / "write")
+    assert_alike([{key: value for key, value in line.items() if key != "file"} for line in lines], second)

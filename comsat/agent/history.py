@@ -162,8 +162,8 @@ class Histories:
             self._keep(target, content, "full", "is full, so only its newer games stay in it; the whole")
         while len(content) > MAX_HISTORY_BYTES:
             content = encode(games := games[(len(games) + 1) // 2 :])
-        with ExitStack() as until_replaced, atomic_write(target) as file:
-            file.write(content)
+        with ExitStack() as until_replaced, atomic_write(target) as partial:
+            partial.write(content)
             until_replaced.enter_context(_turn_to_replace(target, stamp))
         for path in paths:
             if path.parent == self.write_dir and path != target:
