@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from comsat.combat.assets import Assets
 from comsat.combat.jobs import JOBS, Job
-from comsat.combat.schedule import Start, Wanted, schedule
+from comsat.combat.schedule import Start, Wanted, most_orders, schedule
 from comsat.models.fights import BUNKER, BUNKER_CREW, MARINE
 from comsat.storage import Array
 
@@ -64,13 +64,15 @@ class _Choice:
             each = (job.minerals + job.gas + source) / (job.batch * gap.worth.item(job.type))
             return each + self._cost_of_needs(job) / gap.shortfall
 
-        in_time = (job for job in self._jobs.values() if job.most and job.frames <= due - self._assets.frame)
-        for job in sorted((job for job in in_time if gap.worth.item(job.type)), key=price):
+        useful = (job for job in self._jobs.values() if job.most and gap.worth.item(job.type))
+        bounds = {job.type: bound for job in useful if (bound := most_orders(self._assets, job, due))}
+        for job in sorted(map(self._jobs.__getitem__, bounds), key=price):
             gain = self._gain(gap)
             if gain >= gap.shortfall:
                 return
             if not gain or self._cost_of_needs(job) <= gap.shortfall - gain:
-                self._add(job, ceil((gap.shortfall - gain) / (job.batch * gap.worth.item(job.type))), due)
+                orders = ceil((gap.shortfall - gain) / (job.batch * gap.worth.item(job.type)))
+                self._add(job, min(orders, bounds[job.type]), due)
 
     def _add(self, job: Job, orders: int, due: int) -> None:
         """As many of that many orders as can be had."""
@@ -84,8 +86,9 @@ class _Choice:
                 self._wanted, self._starts = wanted, starts
             return not starts
 
-        if orders > 0 and not fails(1):
-            bisect_left(range(2, orders + 1), True, key=fails)
+        # Mostly all can be had, or none.
+        if orders > 0 and fails(orders) and orders > 1 and not fails(1):
+            bisect_left(range(2, orders), True, key=fails)
 
     def _count(self, type_: int) -> int:
         return int(self._own.item(type_)) + sum(self._jobs[type_].batch for each in self._wanted if each.type == type_)

@@ -34,6 +34,24 @@ def schedule(assets: Assets, wanted: Sequence[Wanted]) -> list[Start] | None:
     return None
 
 
+def most_orders(assets: Assets, job: Job, due: int) -> int:
+    """A quick bound on how many could be finished by then."""
+    latest = due - job.frames
+    waited = latest - assets.frame
+    if waited < 0 or any(
+        assets.ready.get(need, 0 if need in JOBS[assets.race] else FOREVER) > latest for need in job.needs
+    ):
+        return 0
+    most = (assets.minerals + assets.mineral_rate * waited) // job.minerals
+    if job.gas:
+        most = min(most, (assets.gas + assets.gas_rate * waited) // job.gas)
+    makers = [maker for maker in assets.makers if maker.type in job.makers]
+    if makers and job.source is None:
+        rounds = (1 if maker.type in USED_UP else (latest - maker.free) // job.busy + 1 for maker in makers)
+        most = min(most, sum(max(each, 0) for each in rounds))
+    return int(most)
+
+
 class _Plan:
     def __init__(self, assets: Assets, wanted: Sequence[Wanted]) -> None:
         self._assets, self._jobs = assets, JOBS[assets.race]
@@ -51,7 +69,7 @@ class _Plan:
         job = self._jobs[type_]
         start = self._book(job, due - job.frames) if job.makers else due - job.frames
         self._starts.append(Start(start, type_))
-        return start >= self._assets.frame and all(self._require(need, start) for need in job.needs)
+        return self._has_needs(job, start)
 
     def add_supply(self) -> bool:
         """A provider, finished just in time, wherever a unit would have no room."""
@@ -77,11 +95,13 @@ class _Plan:
         """Take the maker that can start it last. Returns that frame, or -1."""
         best, chosen = -1, None
         kinds = job.makers[:1] if self._has_tanks else job.makers
-        for at, maker in enumerate(self._makers):
-            if maker.type in kinds:
+        for at, (kind, free) in enumerate(self._makers):
+            if kind in kinds:
                 start = min(latest, self._booked[at] - job.busy)
-                if start >= maker.free and start > best:
+                if start >= free and start > best:
                     best, chosen = start, at
+                if best == latest:
+                    break
         if chosen is not None:
             self._booked[chosen] = -1 if self._makers[chosen].type in USED_UP else best
             return best
@@ -95,13 +115,18 @@ class _Plan:
             return latest
         return -1
 
-    def _require(self, need: int, by: int) -> bool:
-        if need in self._assets.ready:
-            return self._assets.ready[need] <= by
+    def _has_needs(self, job: Job, start: int) -> bool:
+        ready = self._assets.ready
+        for need in job.needs:
+            if not (ready[need] <= start if need in ready else self._build(need, start)):
+                return False
+        return start >= self._assets.frame
+
+    def _build(self, need: int, by: int) -> bool:
         if not (job := self._jobs.get(need)):
             return False
         start = self._prerequisites[need] = min(by - job.frames, self._prerequisites.get(need, FOREVER))
-        return start >= self._assets.frame and all(self._require(each, start) for each in job.needs)
+        return self._has_needs(job, start)
 
 
 def _can_pay(assets: Assets, starts: Sequence[Start]) -> bool:
