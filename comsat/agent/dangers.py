@@ -11,7 +11,7 @@ from comsat.game.pressure import PRESSURE_VALUE, attack_threshold
 from comsat.game.risk import RISK_FRAMES
 from comsat.game.rules import RACES, UNITS, VALUE, WORKERS, Race, type_id, type_ids
 from comsat.game.rush import RUSH_FRAMES, RUSHING_WORKERS
-from comsat.models.fights import CLOAKED, CLOAKED_RAIDERS, FLYING_RAIDERS, FLYING_VALUE, FightModel
+from comsat.models.fights import CLOAKED, CLOAKED_RAIDERS, FLYING_RAIDERS, FLYING_VALUE, OUTNUMBERED, FightModel
 from comsat.models.risk import RiskModel
 from comsat.storage import Array
 
@@ -46,7 +46,7 @@ class Front(NamedTuple):
     due: int
     chief: int  # the type of attacker that counts most
     shortfall: float  # from what held three such attacks in four
-    is_open: bool  # we lack so much against what is announced that we do not hold, whatever the risk
+    is_open: bool  # we lack so much that we do not hold, whatever the risk
 
 
 class Danger(NamedTuple):
@@ -80,8 +80,8 @@ def judge(
 
     def front(kind: int, due: int, chief: int, theirs: float, announced: bool) -> Front:
         enough = theirs * (fights.margin if kind != DETECTION else 1)
-        is_open = announced and strengths[kind] < (theirs if held else enough)
-        return Front(kind, due, chief, enough - strengths[kind], is_open)
+        to_keep, to_regain = (theirs, enough) if announced else (OUTNUMBERED * theirs, theirs)
+        return Front(kind, due, chief, enough - strengths[kind], strengths[kind] < (to_keep if held else to_regain))
 
     fronts = []
     if cloaked := cloaked or _with_attack(attack_due, whole * CLOAKED):

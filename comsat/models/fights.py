@@ -18,6 +18,7 @@ from comsat.storage import Array
 
 BUNKER, MARINE = type_ids("Bunker Marine")
 BUNKER_CREW = 2  # the marines without which a bunker counts for nothing
+OUTNUMBERED = 0.8  # the share of their value, short of which no attack is taken to be held
 _STATIC = type_ids("Photon_Cannon Bunker Missile_Turret Sunken_Colony Spore_Colony")
 _COST = PRESSURE_VALUE + by_type(lambda unit: unit.value * (unit.id in _STATIC), float)
 GROUND_STRENGTH, AIR_STRENGTH = _COST * HITS_GROUND, _COST * HITS_AIR

@@ -15,7 +15,7 @@ from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.risk import FEWEST_DEATHS, RISK_FRAMES, deaths_ahead, fatal_deaths
 from comsat.game.rules import type_ids
 from comsat.models.attack import MINUTE, WAITS, AttackModel
-from comsat.models.fights import FLYING_VALUE, FightModel
+from comsat.models.fights import FLYING_VALUE, OUTNUMBERED, FightModel, Fronts
 from comsat.models.inputs import Input, Inputs
 from comsat.models.risk import RiskModel, RiskTerms
 from comsat.storage import Array
@@ -27,7 +27,7 @@ FIRST_FRAME, LAST_FRAME = 2400, 14_400  # of the reports that are scored
 REGULAR_GAMES = 20
 _PENALTY = 150.0
 _DEATHS_AFTER_HOLDS = 0.1  # the share that the thresholds allow in training
-_HYSTERESIS = 0.6  # the lower threshold, as a share of the upper
+_HYSTERESIS = 0.75  # the lower threshold, as a share of the upper
 _KINDS = "Zergling", "Zealot", "Vulture", "Marine Medic Firebat", "Dragoon Hydralisk", "Siege_Tank_Tank_Mode"
 _UNPENALISED = 30  # a column that is scaled up by this is hardly held back
 
@@ -98,13 +98,16 @@ def fit_risk(
         reports = taught_reports(seat, 2 if regular else 3)
         states = seat.states.take(reports)
         army = expected_army(states)
-        within = attack.forecast(states, army @ PRESSURE_VALUE).within
-        values = terms.of(states, fights.strengths(own_counts(states)), army, within[:, MINUTE])
-        threatened = within[:, WAITS.index(RISK_FRAMES // REPORT_FRAMES)] >= 0.5
-        parts.append((values, outcomes_of(seat).died[reports], np.full(len(reports), regular), threatened))
-    values, died, regulars, threatened = map(np.concatenate, zip(*parts, strict=True))
+        value, strengths = army @ PRESSURE_VALUE, fights.strengths(own_counts(states))
+        within, wave = attack.forecast(states, value)
+        # Where the risk decides: an attack is likely, and we are not outnumbered.
+        decides = within[:, WAITS.index(RISK_FRAMES // REPORT_FRAMES)] >= 0.5
+        decides &= Fronts(*strengths.T).ground >= OUTNUMBERED * np.maximum(value, wave)
+        values = terms.of(states, strengths, army, within[:, MINUTE])
+        parts.append((values, outcomes_of(seat).died[reports], np.full(len(reports), regular), decides))
+    values, died, regulars, decides = map(np.concatenate, zip(*parts, strict=True))
     weights, bias, _ = fit_for_regulars(values, died, regulars, _PENALTY)
-    judged = regulars & threatened
+    judged = regulars & decides
     falls_above = _threshold(sigmoid(values[judged] @ weights + bias), died[judged])
     return RiskModel(terms, weights.tolist(), bias, falls_above, _HYSTERESIS * falls_above)
 
@@ -119,6 +122,6 @@ def taught_reports(seat: PlayerExamples, stride: int) -> Array:
 
 def _threshold(risks: Array, died: Array) -> float:
     """The highest under which the workers seldom died."""
-    levels = np.arange(10, 51) / 100
+    levels = np.arange(20, 31) / 100  # a few dozen games decide it, and left free it swings from 0.1 to 0.5
     under = risks < levels[:, None]
     return float(levels[under @ died.astype(float) <= _DEATHS_AFTER_HOLDS * under.sum(1)].max(initial=levels[0]))

@@ -88,7 +88,9 @@ private:
     Front front(FrontKind kind, Coming coming, double theirs, bool announced) const {
         const double enough = theirs * (kind == kDetection ? 1 : rules_.fights.real("margin"));
         const double ours = strengths_.at(kind);
-        return {kind, coming.due, coming.type, enough - ours, announced && ours < (held_ ? theirs : enough)};
+        const double to_keep = announced ? theirs : k_.real("OUTNUMBERED") * theirs;
+        const double to_regain = announced ? enough : theirs;
+        return {kind, coming.due, coming.type, enough - ours, ours < (held_ ? to_keep : to_regain)};
     }
 
     int soon(int frame) const { return std::max(frame, advice_.frame + kReportFrames); }
