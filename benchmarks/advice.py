@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -106,7 +106,8 @@ def orders(data: Path) -> str:
     lists, faults = Counter(), Counter()
     for path in sorted(data.glob("engine-games/*.npz")):
         game = read_recording(path)
-        for report in (report for player in (0, 1) for report in advise(game, setup_of(game, player))):
+        seats = (advise(game, setup_of(game, player), options=Options(on_sight=True)) for player in (0, 1))
+        for report in chain.from_iterable(seats):
             if (defend := report.response.defend) and defend.orders:
                 said = next(words for words in _OUTCOMES if words in defend.reason)
                 lists[said] += 1

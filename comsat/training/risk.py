@@ -122,6 +122,6 @@ def taught_reports(seat: PlayerExamples, stride: int) -> Array:
 
 def _threshold(risks: Array, died: Array) -> float:
     """The highest under which the workers seldom died."""
-    levels = np.arange(20, 31) / 100  # a few dozen games decide it, and left free it swings from 0.1 to 0.5
+    levels = np.arange(15, 26) / 100  # a few dozen games decide it, and left free it swings from 0.1 to 0.5
     under = risks < levels[:, None]
     return float(levels[under @ died.astype(float) <= _DEATHS_AFTER_HOLDS * under.sum(1)].max(initial=levels[0]))
