@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace comsat::detail {
 namespace {
@@ -36,12 +37,9 @@ void Journal::close() {
 
 void Journal::seal(int frame) {
     open_.frame = frame;
+    for (Bytes& table : open_.tables) table.shrink_to_fit();
     sealed_bytes_ += open_.bytes();
-    // A copy is of just the size, and the open tables keep their room, so that other frames allocate nothing.
-    sealed_.push_back(open_);
-    open_.after = frame;
-    open_.build.reset();
-    for (Bytes& table : open_.tables) table.clear();
+    sealed_.push_back(std::exchange(open_, Stretch{frame, frame, {}, {}}));
 }
 
 Stretch Journal::stretchAfter(int after) const {
