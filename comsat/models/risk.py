@@ -32,7 +32,7 @@ class RiskTerms(Struct, dict=True):
     def __len__(self) -> int:
         return len(self.inputs) + FIGHT_TERMS + len(self.kinds)
 
-    def of(self, states: States, strengths: Array, army: Array, attack_chance: Array) -> Array:
+    def of(self, states: States, strengths: Array, army: Array, attack_chance: Array | float) -> Array:
         """(states, terms). `strengths` are ours by front, and `army` is theirs by type id."""
         terms = np.empty((len(army), FIGHT_TERMS + len(self.kinds)))
         _fill_terms(
@@ -60,7 +60,7 @@ class RiskModel(Struct, dict=True):
     def __post_init__(self) -> None:
         require(len(self.weights) == len(self.terms), "the risk has the wrong number of weights")
 
-    def chances(self, states: States, strengths: Array, army: Array, attack_chance: Array) -> Array:
+    def chances(self, states: States, strengths: Array, army: Array, attack_chance: Array | float) -> Array:
         return sigmoid(self.terms.of(states, strengths, army, attack_chance) @ self._weights + self.bias)
 
     @cached_property

@@ -70,6 +70,11 @@ def test_holds_follows_the_risk_and_does_not_dither():
     assert said == [True, False, False, True, True]
 
 
+def test_one_zergling_does_not_hold_thirteen_whatever_the_bank():
+    advice = defend({"Hatchery": 1, "Spawning_Pool": 1, "Zergling": 1}, {"Zergling": 13}, risk=0.01, wait=240)
+    assert (advice.holds, advice.strength, advice.value) == (False, 25, 325)
+
+
 def test_the_risk_reads_the_expected_army_and_not_the_bank():
     def risk(enemy, chance=0.5, minerals=0, **own):
         features = {"frame": 3600, "workers": 10, "mineral_rate": 0.4, "minerals": minerals}
