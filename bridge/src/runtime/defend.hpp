@@ -10,13 +10,13 @@ namespace comsat::detail::runtime {
 
 class DefenceAdviser {
 public:
-    DefenceAdviser(const Rules& rules, const std::string& race)
-        : rules_(rules, race), risk_(rules_, rules.model.matchup(race, race)) {}
+    DefenceAdviser(const Rules& rules, const std::string& race) : rules_(rules, race) {}
 
     /// `advice` has the attack.
     double risk(const Advice& advice, const Enemies& enemies, const UnitCounts& own) {
+        if (!risk_) risk_.emplace(rules_, enemies[0]->matchup);
         const Strengths strengths = rules_.strengths(own.alive);
-        return rounded(risk_.chance(enemies[0]->state, strengths, armyOf(enemies), advice.attack.probability), 1e4);
+        return rounded(risk_->chance(enemies[0]->state, strengths, armyOf(enemies), advice.attack.probability), 1e4);
     }
 
     /// `advice` has all that is about the enemy, and the risk. `last` is that of the last regular report.
@@ -111,7 +111,7 @@ private:
     }
 
     DefenceRules rules_;
-    RiskModel risk_;
+    std::optional<RiskModel> risk_;
     Part k_ = rules_.constants("agent.defend");
 };
 
