@@ -3,8 +3,6 @@
 Run `python -m benchmarks.bridge [--only PART] [--write]` from the repository, on Linux. It builds the C++ half first.
 """
 
-import os
-import platform
 import re
 import subprocess
 import tempfile
@@ -21,7 +19,7 @@ from tests.bots.script import DEAD, HIDDEN, LISTED, Script, live_script
 
 UNITS, FRAMES, PYTHON_FRAMES, GAMES = 400, 14_400, 2_400, 30
 UNTHROTTLED_FPS = 5_000
-PAGE = "docs/bridge-internals.md"
+PAGE = "docs/performance.md"
 
 
 def build(folder, *more_targets):
@@ -112,18 +110,13 @@ def catch_up(command, server, script, frames):
     return "the time that a late agent takes to catch up on all of it", f"{seconds:.2f} s"
 
 
-def machine():
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"Measured on {os.cpu_count()} cores of {model[1] if model else platform.machine()}."
-
-
 def frames_table(cpp, python, addresses, script):
     rows = [
         frame_costs(f"{language}, agent {state}", command, address, script, frames, state == "up")
         for language, command, frames in (("C++", cpp, FRAMES), ("Python", python, PYTHON_FRAMES))
         for state, address in addresses.items()
     ]
-    return markdown([f"{UNITS} units in sight", "Frames", "Median", "p99", "Worst"], rows) + f"\n\n{machine()}"
+    return markdown([f"{UNITS} units in sight", "Frames", "Median", "p99", "Worst"], rows)
 
 
 def games_table(cpp, server, addresses, folder):

@@ -1,8 +1,5 @@
-"""Battles: how often the simulator names the winner, the bots' skill, and what it all costs in CPU time."""
+"""Battles: how often the simulator names the winner, and the bots' skill."""
 
-import time
-from collections.abc import Callable
-from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -10,13 +7,9 @@ import numpy as np
 
 from benchmarks.pages import markdown
 from comsat.combat.battles import Battle, battles_of, value_by_player
-from comsat.combat.duels import line_up
 from comsat.combat.profiles import OBSTACLE, ROLE, WORKER
-from comsat.combat.score import replay_battle, score_battle, warm_up
-from comsat.combat.simulator import simulate
-from comsat.game.clock import minutes_to_frames
+from comsat.combat.score import replay_battle
 from comsat.game.recording import read_recording
-from comsat.game.rules import type_id
 from comsat.storage import Array
 from comsat.training.skill import battle_scores, rank_players
 
@@ -28,39 +21,12 @@ def held_out(data: Path) -> list[Path]:
     return sorted(data.glob("recordings/*.npz"))[1::2]
 
 
-def milliseconds(work: Callable[[], object], repeats: int = 1) -> float:
-    start = time.process_time()
-    for _ in range(repeats):
-        work()
-    return (time.process_time() - start) * 1000 / repeats
-
-
 def mean_by_game(games: list[list[float]]) -> str:
     """The mean of all the numbers, with a 95% interval from resampling whole games."""
     sums, counts = np.array([(sum(game), len(game)) for game in games if game]).T
     draws = np.random.default_rng(0).integers(len(sums), size=(2000, len(sums)))
     low, high = np.quantile(sums[draws].sum(1) / counts[draws].sum(1), [0.025, 0.975])
     return f"{sums.sum() / counts.sum():.3f} ({low:.3f} to {high:.3f})"
-
-
-def combat_speed(data: Path) -> str:
-    warm_up()
-    rows = []
-    for size in (10, 50, 200):
-        protoss = {type_id("Zealot"): size // 2, type_id("Dragoon"): size - size // 2}
-        terran = {type_id("Vulture"): size // 3, type_id("Goliath"): size // 3}
-        units = line_up((protoss, terran | {type_id("Siege_Tank_Tank_Mode"): size - 2 * (size // 3)}))
-        spent = milliseconds(partial(simulate, units, 0, 14_400), 3000 // size)
-        rows.append([f"simulating {size} against {size}, to the death", f"{spent:.2f}"])
-    games = [read_recording(path) for path in held_out(data)[::10]]
-    found = [battle for game in games for battle in battles_of(game)]
-    per = minutes_to_frames(20) / sum(game.header.frames for game in games)
-    for name, work in {
-        "finding the battles of 20 minutes of play": lambda: [battles_of(game) for game in games],
-        "simulating and scoring them": lambda: [score_battle(battle) for battle in found],
-    }.items():
-        rows.append([name, f"{milliseconds(work) * per:.1f}"])
-    return markdown(["", "ms"], rows)
 
 
 def verdicts(battle: Battle) -> Array:

@@ -1,4 +1,4 @@
-"""The tables of docs/features.md, from the features' own declarations."""
+"""The tables of docs/internals.md, from the features' own declarations."""
 
 from inspect import getdoc
 
@@ -13,5 +13,5 @@ def features() -> str:
             [f"`{each.name}{'.NAME' if each.members else ''}`", each.meaning]
             for each in tracker.numbers + tracker.blocks
         )
-        sections.append(f"## {tracker.__name__}\n\n{getdoc(tracker)}\n\n{markdown(['Feature', 'Meaning'], rows)}")
+        sections.append(f"### {tracker.__name__}\n\n{getdoc(tracker)}\n\n{markdown(['Feature', 'Meaning'], rows)}")
     return "\n\n".join(sections)

@@ -15,7 +15,7 @@ from benchmarks.pages import arguments, markdown, publish
 from bridge.java.tests.building import build
 from tests.bots.processes import Bot, Server
 
-PAGE = "docs/java.md"
+PAGE = "docs/performance.md"
 QUARTER = bridge.FRAMES // 4
 
 
@@ -65,7 +65,6 @@ def tables(folder, server):
         [
             markdown([game, "Median", "p99", "Worst", "Median against C++"], times),
             markdown(["Quarter of the game", 1, 2, 3, 4], garbage),
-            bridge.machine(),
         ]
     )
 

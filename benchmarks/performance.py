@@ -10,7 +10,7 @@ from pathlib import Path
 import numba
 from llvmlite.binding import get_host_cpu_name
 
-from benchmarks import aligner, combat, live, training
+from benchmarks import aligner, live, training
 from benchmarks.pages import ROOT, markdown, run, table
 from benchmarks.replays_limits import replays_limits
 from benchmarks.replays_speed import replays_speed
@@ -22,7 +22,7 @@ def machine(_: object) -> str:
 
 
 def run_script(name: str, data: Path, write: bool) -> None:
-    """One that writes its tables into a page of its own."""
+    """One that has a command line of its own."""
     command = [sys.executable, "-m", f"benchmarks.{name}", data.resolve(), *["--write"] * write]
     subprocess.run(command, cwd=ROOT, check=True)
 
@@ -37,10 +37,8 @@ PARTS = {
         aligner.aligner,
         training.training,
         training.scale,
-        training.sampling,
         replays_speed,
         replays_limits,
-        combat.combat_speed,
     )
 } | {name: partial(run_script, name) for name in ("bridge", "java", "report", "runtime")}
 

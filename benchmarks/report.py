@@ -183,7 +183,8 @@ def main() -> None:
     asked = arguments(__doc__, PARTS)
     for name in asked.only:
         with tempfile.TemporaryDirectory() as folder:
-            publish("docs/pages.md", name, PARTS[name](asked.data, Path(folder)), asked.write)
+            page = "docs/commands.md" if name == "causes" else "docs/performance.md"
+            publish(page, name, PARTS[name](asked.data, Path(folder)), asked.write)
 
 
 if __name__ == "__main__":

@@ -156,7 +156,5 @@ def saving(data: Path) -> str:
 
 
 if __name__ == "__main__":
-    run(
-        __doc__,
-        {make.__name__: table("docs/runtime.md", make.__name__, make) for make in (parity, speed, memory, saving)},
-    )
+    makers = parity, speed, memory, saving
+    run(__doc__, {make.__name__: table("docs/performance.md", make.__name__, make) for make in makers})

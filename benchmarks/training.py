@@ -6,21 +6,15 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import psutil
-from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.pages import markdown
 from comsat.game.recording import read_recording, write_recording
-from comsat.replays.sources import find_sources
-from comsat.training.corpus import load_corpus
-from comsat.training.openings import fit_catalogue
-from comsat.training.players import seats_of
 
 COPIES = 4  # enough to pass the size at which fitting takes a sample of the games
 
@@ -102,21 +96,3 @@ def scale(data: Path) -> str:
             ["reading, extrapolated", f"{count:,}", f"{hours:.1f} hours", "", "", f"{cached * count / games:.0f}"]
         )
     return markdown([*_HEADER, "GiB of cache"], rows)
-
-
-def sampling(data: Path) -> str:
-    """What clustering a sample costs, beside clustering all, on the three largest sides."""
-    seats = seats_of(load_corpus(find_sources([str(data / "recordings")])).games)
-    rows = []
-    for (race, enemy), count in Counter((seat.race, seat.enemy.race) for seat in seats).most_common(3):
-        builds = [seat.summary for seat in seats if (seat.race, seat.enemy.race) == (race, enemy)]
-        catalogues = [fit_catalogue(race, builds, np.ones(count), most_clustered=count // part) for part in (1, 2, 4)]
-        whole, *sampled = (np.array(each.ids)[each.label(builds)] for each in catalogues)
-        rows.append(
-            [
-                f"{race[0]}v{enemy[0]}",
-                count,
-                *(f"{np.mean(ids == whole):.0%} ({adjusted_rand_score(ids, whole):.2f})" for ids in sampled),
-            ]
-        )
-    return markdown(["side", "builds", "same id, from a half (adjusted Rand index)", "from a quarter"], rows)

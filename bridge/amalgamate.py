@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 BRIDGE = Path(__file__).resolve().parent
-NOTICE = "// Comsat in one file, written by `comsat embed`. Do not edit. docs/runtime.md is the guide.\n"
+NOTICE = "// Comsat in one file, written by `comsat embed`. Do not edit. docs/bots.md is the guide.\n"
 # What includes windows.h or BWAPI.h comes last, so that their macros touch nothing else.
 SOURCES = "json/*.cpp rows/[!p]*.cpp adviser.cpp runtime/*.cpp saving/*.cpp bwapi/*.cpp rows/p*.cpp"
 _OWN_INCLUDE = re.compile(r'#include "(.+)"')

@@ -36,7 +36,7 @@ def test_the_commands_that_make_the_figures_load(name):
 
 
 def test_the_example_of_a_new_feature_works():
-    example = (ROOT / "docs" / "architecture.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
+    example = (ROOT / "docs" / "internals.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
     source = (ROOT / "comsat" / "features" / "own_state.py").read_text("utf-8")
     edited = source.replace("    @feature(", textwrap.indent(example, "    ") + "\n    @feature(", 1)
     program = """

@@ -1,4 +1,4 @@
-/* Comsat's C interface, for bots in Java, Rust, C# and the like. docs/runtime.md is the guide.
+/* Comsat's C interface, for bots in Java, Rust, C# and the like. docs/bots.md is the guide.
  *
  * Every field is a 32-bit integer or a pointer, with the platform's own alignment, and every call is cdecl. Texts are
  * UTF-8 and end with a zero. What a call is given is copied before it returns. What it returns belongs to the game, and
@@ -25,7 +25,7 @@ extern "C" {
 
 enum { COMSAT_INTERFACE_VERSION = 1, COMSAT_TECH_IDS = 44, COMSAT_UPGRADE_IDS = 61 };
 
-/* Before the first frame. docs/recording-format.md defines places, grids, rows and flags. */
+/* Before the first frame. docs/formats.md defines places, grids, rows and flags. */
 
 typedef struct comsat_player {
     const char* name;
@@ -158,7 +158,7 @@ COMSAT_API const char* comsat_response(comsat_game* game);
 /* The latest report as short lines for the screen, each with a line feed at its end. Empty before the first. */
 COMSAT_API const char* comsat_overlay(comsat_game* game);
 
-/* With no model: the messages of docs/protocol.md. */
+/* With no model: the messages of docs/formats.md. */
 
 /* Takes the next message that is due, and returns how many parts it has, or 0 if none is due. Call it when the last
  * has been answered: what has piled up meanwhile is joined. */

@@ -1,4 +1,4 @@
-// Comsat for BWAPI bots: the whole C++ interface. docs/bridge.md is the guide.
+// Comsat for BWAPI bots: the whole C++ interface. docs/bots.md is the guide.
 #pragma once
 
 #if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
@@ -35,7 +35,7 @@ struct Options {
     bool remember = true;             ///< read and write this opponent's history
     std::string facts{};              ///< the text of a TOML file of the bot's own facts, or empty
 
-    // With a model, the advice is worked out inside the bot, and there is no server. docs/runtime.md is the guide.
+    // With a model, the advice is worked out inside the bot, and there is no server. docs/bots.md is the guide.
     std::string model{};             ///< the path, in UTF-8, of a file that `comsat export` wrote
     std::string_view model_bytes{};  ///< or its content, such as exportedModel(), which must outlive the Bridge
     std::string read_dir = "bwapi-data/read";    ///< where histories are read from then

@@ -1,5 +1,5 @@
 # Maven runs this to fill TARGET/bundle with what goes into the jar beside the classes: the model, and the native
-# library of each platform, in the folder where JNA looks for it. docs/java.md explains the variables.
+# library of each platform, in the folder where JNA looks for it. pom.xml explains the variables.
 cmake_minimum_required(VERSION 3.21)
 
 set(bundle "${TARGET}/bundle")

@@ -1,5 +1,16 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Comsat for JBWAPI bots. docs/java.md explains the properties. -->
+<!-- Comsat for JBWAPI bots. docs/bots.md is the guide. Give these as -DNAME=VALUE, with absolute paths:
+
+  comsat.platforms  the native libraries to build, with commas between, or none. By default win32-x86 and win32-x86-64,
+                    and on Linux linux-x86-64, which needs a glibc no older than the one that it was built on
+  comsat.prebuilt   a folder of libraries from elsewhere, such as linux-x86-64/libcomsat.so
+  comsat.model      your own model, instead of the bundled one
+  comsat.facts      a TOML file of your own facts
+  comsat.command    the comsat program, which exports the model. By default, the one on the PATH
+  jbwapi.jar        the JBWAPI to compile against. By default 2.1.0, from JitPack
+  jeromq.version    a bot that uses a server must have this version
+
+Without Maven or Gradle, put Gson, JeroMQ and target/comsat-0.1.0.jar on the bot's class path. JBWAPI brings JNA. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 

@@ -20,7 +20,7 @@ struct Recording {
     Rows rows;
 };
 
-/// Writes the .npz of docs/recording-format.md, whole or not at all. Throws if it cannot.
+/// Writes the .npz of docs/formats.md, whole or not at all. Throws if it cannot.
 void writeRecording(Recording recording, const std::filesystem::path& path);
 
 }  // namespace comsat::detail

@@ -1,4 +1,4 @@
-// A recording as one of its players would have got it. docs/recording-format.md defines the file.
+// A recording as one of its players would have got it. docs/formats.md defines the file.
 #pragma once
 
 #include "rows/observation.hpp"

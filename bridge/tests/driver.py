@@ -13,7 +13,7 @@ from comsat.game.fog import play, setup_of
 from comsat.game.recording import read_recording
 from tests.bots.processes import read_line
 
-# What the runtime leaves empty. docs/runtime.md lists them for users.
+# What the runtime leaves empty. docs/guide.md lists them for users.
 NOT_GIVEN = {"army_samples", "response.army", "response.army_reason"}
 CHANCE, FRAMES = 0.01, 24
 _NAMES = "id", "unit", "name"

@@ -1,8 +1,12 @@
 """The example bots and the overlay, unchanged, on the stand-in for BWAPI."""
 
+import subprocess
+
+import pytest
+
 from comsat.game.recording import read_recording
 from tests.bots.fixtures import SAMPLES, program, read_game
-from tests.bots.processes import PATIENCE
+from tests.bots.processes import PATIENCE, ROOT
 from tests.bots.script import Script, live_script
 
 REPORT = {
@@ -18,6 +22,24 @@ REPORT = {
     "deadlines": {"detection": 7650, "anti_air": None},
     "response": {"name": "Factory expand", "build": "FD", "army": {}},
 }
+GUIDE_FRAME = """
+#include <BWAPI.h>
+#include <comsat.hpp>
+void cancelExpansion(), keepArmyHome(), queueBeforeYourOwnBuild(const std::string&);
+int ownedOrQueued(const std::string&);
+void play(comsat::Bridge& comsat, comsat::Options& options) { SAMPLES }
+"""
+
+
+@pytest.mark.parametrize(
+    ("page", "frame"), [("README.md", "SAMPLES"), ("docs/guide.md", GUIDE_FRAME)], ids=["bot", "guide"]
+)
+def test_the_manuals_cpp_compiles(page, frame):
+    samples = [part.split("```")[0] for part in (ROOT / page).read_text("utf-8").split("```cpp\n")[1:]]
+    assert samples
+    includes = [f"-I{ROOT / 'bridge' / folder}" for folder in ("include", "tests/stand_in")]
+    command = ["c++", "-std=c++17", "-fsyntax-only", "-D__declspec(what)=", *includes, "-xc++", "-"]
+    subprocess.run(command, input=frame.replace("SAMPLES", "".join(samples)), text=True, check=True)
 
 
 def test_the_client_bot_plays_two_games(run_on, server):

@@ -22,7 +22,7 @@ from tests.bots.processes import Bot
 from tests.bots.script import live_script
 from tests.commands import comsat_json
 
-LIMIT, GAME_LIMIT = 32_000_000, 8_000_000  # as docs/runtime.md states them
+LIMIT, GAME_LIMIT = 32_000_000, 8_000_000  # as docs/ladders.md states them
 RESULTS = {"W": {"winner": 0}, "L": {"winner": 1}, "D": {}, "K": {"abandoned": True}}
 
 

@@ -32,4 +32,4 @@ def test_another_triplet_is_warned_of(triplet, warned):
 
 
 def test_the_guide_names_no_other():
-    assert set(re.findall(r"x86-windows[\w-]*", (ROOT / "docs/bridge.md").read_text("utf-8"))) == {TRIPLET}
+    assert set(re.findall(r"x86-windows[\w-]*", (ROOT / "docs/bots.md").read_text("utf-8"))) == {TRIPLET}

@@ -1,4 +1,4 @@
-"""One versioned file for each opponent, in the folders that tournaments give a bot. `docs/memory.md` defines it."""
+"""One versioned file for each opponent, in the folders that tournaments give a bot. `docs/formats.md` defines it."""
 
 import datetime
 import hashlib

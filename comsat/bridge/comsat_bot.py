@@ -1,4 +1,4 @@
-"""Comsat for Python bots; docs/python-bots.md is the guide. Copy this one file: it needs only Python 3.5 and pyzmq."""
+"""Comsat for Python bots; docs/bots.md is the guide. Copy this one file: it needs only Python 3.5 and pyzmq."""
 
 import json
 import os
@@ -98,7 +98,7 @@ def _plain_name(name):
 
 
 class _UnitTable:
-    """Decides which rows of `units` or `sightings` are due, as docs/recording-format.md defines them."""
+    """Decides which rows of `units` or `sightings` are due, as docs/formats.md defines them."""
 
     def __init__(self, player, own):
         self.player, self.own, self.last, self.fighting_until, self.present = player, own, {}, {}, set()
@@ -496,7 +496,11 @@ def _guarded(method):
 
 
 class Bridge:
-    """Tells `comsat serve` what the bot sees, and keeps its latest `advice`, its `response` and any `problem`."""
+    """Tells `comsat serve` what the bot sees, and keeps its latest `advice`, its `response` and any `problem`.
+
+    The arguments after `address` are the protocol's options, in docs/formats.md. `advice` is a report as a dict, or
+    None. No call raises: one that fails ends the advice for that game, and `problem` says why.
+    """
 
     def __init__(self, address=None, features=False, samples=0, repertoire=(), remember=True, facts="", on_sight=False):
         self._address, self.advice, self.response, self.problem = address, None, None, ""
@@ -526,7 +530,14 @@ class Bridge:
 
     @_guarded
     def start(self, players, player, game_map, neutrals, is_walkable, is_buildable, ground_height):
-        """Begin a game from any other binding."""
+        """Begin a game from any other binding. Ids are BWAPI's, and places are pixels.
+
+        players: two such as {"name": "MyBot", "race": "Terran", "start": [288, 240]}, of which `player` is the bot's
+            index. A start is its depot's centre. The enemy has none, and if Random has the race "Unknown".
+        game_map: such as {"name": "Flat", "width": 64, "height": 64, "start_locations": [[288, 240], [1760, 1808]]}.
+        neutrals: (type, x, y, amount) of each mineral field, geyser and obstacle.
+        is_walkable(x, y) goes by cells of 8 pixels; is_buildable(x, y) and ground_height(x, y) go by tiles.
+        """
         self._drop()
         self.advice = self.response = None
         address, self._resigned = _choose_address(self._address), False
@@ -545,7 +556,19 @@ class Bridge:
 
     @_guarded
     def see(self, frame, units, economy, is_visible, deaths=(), research=None, enemy_upgrades=None, latency=0):
-        """Here is all that the bot sees now."""
+        """Here is all that the bot sees now. Call it on every frame; the bridge finds what has changed.
+
+        units: a Unit for each of the bot's own, and each of the enemy's in sight. Its `flags` are of COMPLETED,
+            DETECTED, BUSY, LIFTED, LOADED and HALLUCINATION, and `queue` is the length of its training queue. It is
+            `firing` while its weapon cools down; a worker must also have an attack order, and a carrier needs only
+            that. It is `commanded` if the bot commanded it within the last `latency` frames.
+        economy: minerals, gas, minerals gathered, gas gathered, supply used and supply total. Supply is doubled.
+        is_visible(x, y): by tiles.
+        deaths: the ids seen to die since the last call. Any other enemy that vanishes has gone into the fog.
+        research: {(kind, id): (level, underway)} of all that the bot may research. A tech's kind is 0, an upgrade's 1.
+        enemy_upgrades: {id: level} of those that a finished enemy unit in sight uses.
+        latency: for how many frames the binding may show a command's effect before the engine has obeyed.
+        """
         if self._link and frame > self._view.frame:
             rows = self._view.take(frame, units, economy, is_visible, list(deaths), research, enemy_upgrades, latency)
             self._link.append(frame, rows)

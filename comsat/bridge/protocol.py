@@ -1,4 +1,4 @@
-"""The messages on the wire. `docs/protocol.md` defines them."""
+"""The messages on the wire. `docs/formats.md` defines them."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal

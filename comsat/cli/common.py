@@ -125,7 +125,7 @@ def recording_of(game: "Recording | GameSummary") -> "Recording":
     if not isinstance(game, Recording):
         raise ComsatError(
             f"a .{game.kind} file does not hold the state of the game as a player saw it. "
-            "Make a recording of the replay (docs/recorder.md), or see its builds with `comsat inspect`"
+            "Make a recording of the replay (docs/training.md), or see its builds with `comsat inspect`"
         )
     return game
 

@@ -1,4 +1,9 @@
-"""The battles of a game, found as its rows arrive (Erickson 2014)."""
+"""The battles of a game, found as its rows arrive (Erickson 2014).
+
+One begins when a unit fights, is hurt or dies within 416 pixels of an enemy, and every finished unit that near joins
+it. It ends when a side has nothing left in it, after 240 quiet frames, or after 2,880 in all, and is dropped if nothing
+of value died. Times are good to 24 frames, and places to 192 pixels. Up to 4,096 units are followed at once.
+"""
 
 from dataclasses import dataclass
 

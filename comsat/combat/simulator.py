@@ -1,4 +1,16 @@
-"""A battle played out with both sides scripted by NOK-AV. `docs/combat.md` says what is and is not modelled."""
+"""A battle played out with both sides scripted by NOK-AV.
+
+A unit attacks the enemy in range that deals the most damage for its health, skips one that is already doomed, and
+otherwise closes on the nearest. Unarmed buildings come last. The settings were tuned on half of the human games.
+
+Modelled: top speed, late arrivals, walking around buildings; range, cooldown, damage types, armour, shields, splash,
+bounces, lurker lines, scourge and mines; upgrades; stim packs, always on and free; healing, without energy; and storm,
+as 112 damage every 1,200 frames. A tank keeps the mode that it came in, and mines cannot be shot. A reaver fires every
+60 frames, a carrier as eight interceptors, and a bunker as four marines, even if it is empty.
+
+Left out: terrain, high ground, walls, acceleration, collisions, retreat and kiting; missiles in flight, misses and acid
+spores; energy and all other spells; cloak, burrow, detection, laying mines, transport, repair, regeneration, batteries.
+"""
 
 import numpy as np
 

@@ -1,1 +1,1 @@
-"""A model as the one file that the C++ runtime reads. `docs/runtime.md` is the guide."""
+"""A model as the one file that the C++ runtime reads. `docs/bots.md` is the guide."""

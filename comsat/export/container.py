@@ -1,4 +1,4 @@
-"""The exported file: a header, a JSON tree, and the arrays that the tree points to. `docs/runtime.md` defines it."""
+"""The exported file: a header, a JSON tree, and the arrays that the tree points to. `docs/formats.md` defines it."""
 
 import struct
 import zlib

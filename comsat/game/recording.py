@@ -1,4 +1,4 @@
-"""One whole 1v1 game, and its file. `docs/recording-format.md` defines the format."""
+"""One whole 1v1 game, and its file. `docs/formats.md` defines the format."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The ids and numbers that decide which rows a game gives, as docs/recording-format.md defines them.
+"""The ids and numbers that decide which rows a game gives, as docs/formats.md defines them.
 
 The bridges cannot import this, so `python -m bridge.write_constants` writes it into them.
 """

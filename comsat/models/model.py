@@ -1,4 +1,4 @@
-"""A whole trained model, and its file: JSON and plain arrays. `docs/training.md` describes it."""
+"""A whole trained model, and its file: JSON and plain arrays. `docs/formats.md` describes it."""
 
 import datetime
 from collections.abc import Callable, Mapping

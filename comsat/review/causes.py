@@ -1,4 +1,13 @@
-"""The fight that decided a game, and what kind of loss it was. It rests on the rows alone, and on no model."""
+"""The fight that decided a game, and what kind of loss it was. It rests on the rows alone, and on no model.
+
+A fight's harm is what was lost, less half of what was killed, as a share of the player's workers and army. The deciding
+fight is the first with a harm of 40%, or nearly that of the worst, from which the loser never drew level again. One
+that began when the loser was already at half the other's strength counts only if there is no other.
+
+Its kind is `workers` if it was lost at home to workers, and `cloak` or `air` if to units that were undetected or fly.
+Any other at home is a `rush` in the first six minutes, a `raid` if a force of under half our army killed mostly
+workers, and else an `attack`. At their base it is an `assault`, and in the open `field`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

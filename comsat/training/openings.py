@@ -43,7 +43,6 @@ def fit_catalogue(
     recipe_name: RecipeName = "openings",
     linkage: Linkage | None = None,
     borrowed: bool = False,
-    most_clustered: int = MOST_CLUSTERED,
     elsewhere: Sequence[PlayerSummary] = (),
 ) -> Catalogue:
     """`weights` has each build's weight in the prior. There must be one build or more.
@@ -51,7 +50,7 @@ def fit_catalogue(
     `elsewhere` has the race's builds in other matchups, for the ways to start that this side's own games lack.
     """
     recipe, rules = recipe_of(recipe_name, race), rules_of(race)
-    sample = [players[at] for at in np.sort(np.random.default_rng(0).permutation(len(players))[:most_clustered])]
+    sample = [players[at] for at in np.sort(np.random.default_rng(0).permutation(len(players))[:MOST_CLUSTERED])]
     described = [describe(rules, recipe_name, player) for player in sample]
     rushes = [id_ if id_ in rules.rush_ids else None for id_ in described]
     usual = [player for player, rush in zip(sample, rushes, strict=True) if rush is None]
@@ -70,7 +69,7 @@ def fit_catalogue(
 
     # Timing may put two plans in one cluster. A common one is split off, or it would bear the other's name.
     common = [id_ for id_, games in Counter(said).items() if games >= max(_LEAST_GAMES, _LEAST_SHARE * len(said))]
-    rare, guests = _rare_openings(rules, recipe_name, usual, {*named, *common}, elsewhere[:most_clustered])
+    rare, guests = _rare_openings(rules, recipe_name, usual, {*named, *common}, elsewhere[:MOST_CLUSTERED])
     known += [player for _, player in guests]
     ids = sorted({*named, *common, *rare, *rules.rush_ids, other_id(race)})
     # A build that does just what an opening's id says belongs to that opening, whichever cluster it fell in.

@@ -1,4 +1,4 @@
-"""A bridge turns what BWAPI shows into the rows of docs/recording-format.md."""
+"""A bridge turns what BWAPI shows into the rows of docs/formats.md."""
 
 import numpy as np
 import pytest

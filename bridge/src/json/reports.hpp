@@ -1,4 +1,4 @@
-// Advice as the JSON of docs/reports.md and a repertoire's builds as that of docs/protocol.md, and back.
+// Advice as the JSON of docs/reports.md and a repertoire's builds as that of docs/formats.md, and back.
 #pragma once
 
 #include "comsat.hpp"

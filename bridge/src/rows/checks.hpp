@@ -1,4 +1,4 @@
-// The limits of docs/recording-format.md, for what comes from a caller or a file and not from the row rules.
+// The limits of docs/formats.md, for what comes from a caller or a file and not from the row rules.
 #pragma once
 
 #include <stdexcept>

@@ -1,4 +1,4 @@
-// The rows that a game is told in. docs/recording-format.md defines them.
+// The rows that a game is told in. docs/formats.md defines them.
 #pragma once
 
 #include <cstdint>

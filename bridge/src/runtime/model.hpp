@@ -1,4 +1,4 @@
-// The file that `comsat export` writes: a JSON tree, whose arrays lie after it. docs/runtime.md defines it.
+// The file that `comsat export` writes: a JSON tree, whose arrays lie after it. docs/formats.md defines it.
 #pragma once
 
 #include <type_traits>

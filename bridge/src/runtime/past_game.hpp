@@ -1,4 +1,4 @@
-// One game of an opponent's history. docs/memory.md defines it, and comsat/agent/history.py is the reference.
+// One game of an opponent's history. comsat/agent/history.py defines it.
 #pragma once
 
 #include <chrono>

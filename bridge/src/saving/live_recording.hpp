@@ -1,4 +1,4 @@
-// A game that is written while it is played: version 2 of docs/recording-format.md.
+// A game that is written while it is played: version 2 of docs/formats.md.
 #pragma once
 
 #include "json/setup.hpp"

@@ -1,4 +1,4 @@
-// The messages of docs/protocol.md.
+// The messages of docs/formats.md.
 #pragma once
 
 #include "adviser.hpp"

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /**
  * Tells the agent what the bot sees, and keeps its latest advice. The agent is a part of the bot or, with
- * {@link Options#server}, {@code comsat serve}. One Bridge serves any number of games. docs/java.md is the guide.
+ * {@link Options#server}, {@code comsat serve}. One Bridge serves any number of games. docs/bots.md is the guide.
  *
  * <p>Call it from the thread that JBWAPI calls. Nothing here throws, and only {@link #await} and {@link #onEnd} wait.
  */

@@ -4,7 +4,7 @@ import static comsat.Constants.CELL_TILES;
 
 import bwapi.Game;
 
-/** The grids of docs/recording-format.md. */
+/** The grids of docs/formats.md. */
 final class Grids {
     private interface IsSet {
         boolean at(int x, int y);
