@@ -41,11 +41,9 @@ def time_row(label, costs, peer):
     return label, f"{median:.3f} ms", f"{p99:.3f} ms", f"{max(costs):.1f} ms", f"{median / np.median(peer):.1f}"
 
 
-def garbage_rows(label, made, kept):
-    return [
-        (f"{label}: bytes allocated in a frame", *(f"{size / QUARTER:,.0f}" for size in np.diff(made))),
-        (f"{label}: live heap, against the first quarter", *(f"{(size - kept[0]) / 1000:+.0f} kB" for size in kept)),
-    ]
+def garbage_cells(made, kept):
+    """Bytes allocated in a frame of the last quarter, and how the live heap has grown since the first."""
+    return f"{(made[-1] - made[-2]) / QUARTER:,.0f}", f"{(kept[-1] - kept[0]) / 1000:+.0f} kB"
 
 
 def tables(folder, server):
@@ -57,16 +55,10 @@ def tables(folder, server):
         "Java, in process": measure(java.command(), {}, script),
         "Java, with a server": measure(java.command(), {"address": server.address}, script),
     }
-    times = [time_row(label, costs, peer) for label, (costs, *_) in runs.items()]
-    times.append(time_row("C++, in process", peer, peer))
-    garbage = [row for label, (_, *memory) in runs.items() for row in garbage_rows(label, *memory)]
+    rows = [[*time_row(label, costs, peer), *garbage_cells(*memory)] for label, (costs, *memory) in runs.items()]
+    rows.append([*time_row("C++, in process", peer, peer), "", ""])
     game = f"{bridge.UNITS} units in sight, {bridge.FRAMES:,} frames"
-    return "\n\n".join(
-        [
-            markdown([game, "Median", "p99", "Worst", "Median against C++"], times),
-            markdown(["Quarter of the game", 1, 2, 3, 4], garbage),
-        ]
-    )
+    return markdown([game, "Median", "p99", "Worst", "Median against C++", "Bytes a frame", "Heap's growth"], rows)
 
 
 def main():

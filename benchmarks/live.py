@@ -33,13 +33,7 @@ print(socket.bind_to_random_port("tcp://127.0.0.1"), flush=True)
 while True:
     socket.send_multipart(socket.recv_multipart())
 """
-SPANS = {
-    "all": (0, 999),
-    "minutes 0 to 5": (0, 5),
-    "minutes 5 to 15": (5, 15),
-    "minutes 15 to 50": (15, 50),
-    "minutes 50 on": (50, 999),
-}
+SPANS = {"all": (0, 999), "minutes 50 on": (50, 999)}
 
 
 @contextmanager

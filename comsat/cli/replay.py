@@ -63,7 +63,10 @@ def replay(
     remember: Remember = False,
     connect: Annotated[
         str | None,
-        typer.Option(metavar="[ADDRESS]", help="Send the game to a running server, by default the usual one."),
+        typer.Option(
+            metavar="[ADDRESS]",
+            help="Send the game to a running server, by default the usual one. It is saved there, but not remembered.",
+        ),
     ] = None,
     speed: Annotated[float | None, typer.Option(min=0.01, help="Play at this many times the game's own speed.")] = None,
     as_json: Json = False,

@@ -11,7 +11,10 @@ from comsat.errors import ComsatError
 
 def serve(
     address: Annotated[
-        str | None, typer.Option(help="Where to listen: by default COMSAT_ADDRESS, or tcp://127.0.0.1:21998.")
+        str | None,
+        typer.Option(
+            help="Where to listen: by default COMSAT_ADDRESS, or tcp://127.0.0.1:21998. A port of * takes a free one."
+        ),
     ] = None,
     model: ModelPath = None,
     read_dir: ReadDir = None,
@@ -22,7 +25,8 @@ def serve(
         typer.Option(
             min=1,
             metavar="MB",
-            help="Past this, the oldest saved games are removed: by default 1000, or 50 under bwapi-data.",
+            help="Past this, the oldest saved games are removed: by default 1000, or 50 under bwapi-data, "
+            "or else what they take already.",
         ),
     ] = None,
     memory: Annotated[

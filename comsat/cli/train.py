@@ -40,7 +40,12 @@ def train(
         LinkageName | None, typer.Option(case_sensitive=False, help="By default ward, or average for erickson.")
     ] = None,
     half_life: Annotated[
-        float | None, typer.Option(min=1, metavar="DAYS", help="A game this much older counts half.")
+        float | None,
+        typer.Option(
+            min=1,
+            metavar="DAYS",
+            help="A game this much older than the newest counts half. One with no date is the median.",
+        ),
     ] = None,
     jobs: Jobs = None,
     scheduler: Annotated[
