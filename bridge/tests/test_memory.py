@@ -32,6 +32,11 @@ def test_a_game_is_kept_as_python_keeps_it(runtime, bundled_export, tmp_path):
     assert abs((game.time - expected.time).total_seconds()) < 600
     actual, expected = (json.loads(msgspec.json.encode(it)) | {"time": None} for it in (game, expected))
     assert (actual.pop("steps"), actual.pop("attack")) == (expected.pop("steps"), expected.pop("attack"))
+    for key in "pressure", "lost_workers":
+        assert actual.pop(key) == pytest.approx(expected.pop(key), abs=1)
+    assert actual.pop("army") == {
+        name: pytest.approx(counts, abs=0.11) for name, counts in expected.pop("army").items()
+    }
     assert not list(differences(expected, actual))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import UNSET, Meta, Struct
 from msgspec.structs import replace
 
+from comsat.agent.account import Account, scouted_account
 from comsat.agent.dangers import Outlook
 from comsat.agent.defend import advise_defence, risk_of
 from comsat.agent.enemy import EnemyEstimator, RaceMixture, mixed_facts
@@ -27,6 +28,7 @@ from comsat.features.observer import Observer
 from comsat.features.states import States
 from comsat.features.unit_counts import UnitCounts
 from comsat.game.clock import MAX_FRAMES, OPENING_FRAMES, REPORT_FRAMES
+from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.facts.files import parse_facts
 from comsat.game.fog import play, setup_of
 from comsat.game.header import Setup
@@ -37,7 +39,6 @@ from comsat.game.rules import CANONICAL, RACES, RESEARCH, TYPE_IDS, UNITS
 from comsat.game.rush import RUSH_FRAMES
 from comsat.maps.atlas import atlas_of
 from comsat.models.model import Model, load_model
-from comsat.models.openings.belief import LAST_EVIDENCE_FRAME
 from comsat.storage import Array
 
 MAX_SAMPLES = 64
@@ -80,7 +81,7 @@ class Agent:
             self._model.side(own, next(iter(memories))).catalogue.rules, setup.players[setup.player].start
         )
         self._waiting = [b""] * len(Rows._fields)  # as bytes, which join far faster than structured arrays
-        self._evidence: States | None = None
+        self._early: list[States] = []  # of the reports of the opening, for the history
         self._army_advice: ArmyAdvice | None = None
         self._build: str | None = None
         self._first_attack: tuple[int, int] | None = None
@@ -121,29 +122,30 @@ class Agent:
 
     def past_game(self, game: str, winner: int | None) -> PastGame:
         """This game, for the opponent's history."""
-        dates = self._observer.scouting.start_times
-        finished_by, facts = {}, {}
-        if dates:
-            facts = next(each.opening.facts_by_this_game for each in self._estimators if each.race == dates.race)
-            targets = self._model.hidden[dates.race].threats.targets
-            found = zip(targets.names, dates.by[targets.nodes].tolist(), targets.frames.tolist(), strict=True)
-            finished_by = {name: min(int(by + frames), MAX_FRAMES) for name, by, frames in found if by}
+        account: Account = {"evidence": {}, "finished_by": {}}
+        if self._early and (race := self._observer.scouting.race) != "Unknown":
+            estimator = next(each for each in self._estimators if each.race == race)
+            early = [states.supposing(race) for states in self._early]
+            states, last = (
+                States(early[0].layout, np.concatenate([each.vectors for each in early])),
+                self._observer.states(),
+            )
+            account = scouted_account(
+                states, last, np.array(estimator.armies), self._model.hidden[race].threats.targets
+            )
+            account["facts"] = estimator.opening.facts_by_this_game
         return PastGame(
-            game,
-            datetime.datetime.now(datetime.UTC),
-            self.setup.map.name,
-            max(self.frame, 0),
-            self._observer.race,
-            self._observer.scouting.race,
-            None if winner is None else winner == self.setup.player,
-            self._build,
-            [(step.frame, UNITS[step.type].name) for step in self._own_build.steps],
-            {name: round(value, 4) for name, value in self._evidence.named().items() if value}
-            if self._evidence
-            else {},
-            finished_by,
-            facts,
-            self._first_attack,
+            game=game,
+            time=datetime.datetime.now(datetime.UTC),
+            map=self.setup.map.name,
+            frames=max(self.frame, 0),
+            race=self._observer.race,
+            enemy_race=self._observer.scouting.race,
+            won=None if winner is None else winner == self.setup.player,
+            build=self._build,
+            steps=[(step.frame, UNITS[step.type].name) for step in self._own_build.steps],
+            attack=self._first_attack,
+            **account,
         )
 
     def _sightings(self, frame: int, rows: Rows) -> set[int]:
@@ -160,8 +162,8 @@ class Agent:
         states = self._observer.states()
         if frame - REPORT_FRAMES < OPENING_FRAMES:
             self._own_build.update(of_player(rows.units, self.setup.player))
-        if frame <= LAST_EVIDENCE_FRAME:
-            self._evidence = states
+        if frame <= FACT_FRAMES:
+            self._early.append(states)
         self._note_attack(frame, states)
         report, enemy = self._read_enemy(self._observer, states)
         chances = {estimate.race: estimate.belief.chances / len(enemy.estimates) for estimate in enemy.estimates}
@@ -236,7 +238,7 @@ class Agent:
         return [estimator for estimator in self._estimators if states.layout.enemy in (estimator.race, "Unknown")]
 
     def _rush(self, states: States) -> Rush:
-        rush = forecast_rush(self._model.rush, states, [estimator.race for estimator in self._possible(states)])
+        rush = forecast_rush(states, (each.rush(states.supposing(each.race)) for each in self._possible(states)))
         return self._alarm.update(rush, int(states.frames.item()), states.column("last_intrusion").item())
 
     def _note_attack(self, frame: int, states: States) -> None:

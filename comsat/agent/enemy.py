@@ -6,23 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from comsat.agent.history import ARMY_STEP_FRAMES
 from comsat.agent.memory import Memory
 from comsat.agent.opening import OpeningBelief, OpeningTracker
 from comsat.agent.reports import Attack, Chance, Deadlines, Need, Needs, ResearchThreat, Threat
 from comsat.features.states import States
-from comsat.game.facts.declaration import Fact
+from comsat.game.clock import REPORT_FRAMES
+from comsat.game.facts.declaration import FACT_FRAMES, Fact
 from comsat.game.rules import TYPE_IDS, Race
 from comsat.models.armies.archetypes import Phase
 from comsat.models.armies.hidden import unit_index_of
 from comsat.models.armies.samples import draw_armies
 from comsat.models.attack import MINUTE, AttackForecast, median_frame
 from comsat.models.evidence import Evidence
+from comsat.models.memory.likeness import Recall
 from comsat.models.model import Model
 from comsat.models.threats.curves import EARLIEST, GRID, HORIZON, LIKELY, NEVER, danger_curves, quantiles
 from comsat.models.threats.targets import Targets
 from comsat.storage import Array
 
 _LEAST_COUNT = 0.005
+_TOLD_RUSH = 0.15  # the chance from which a reason tells of earlier rushes
 
 
 class EnemyEstimate(NamedTuple):
@@ -43,12 +47,14 @@ class EnemyEstimator:
     def __init__(
         self, model: Model, own: Race, race: Race, memory: Memory, full_view: bool, facts: tuple[Fact, ...]
     ) -> None:
-        self.race = race
+        self.race, self.given_soon = race, model.attack.given_soon
         self.side = model.side(race, own)
         self.opening = OpeningTracker(model, own, race, memory, facts)
         self._model, self._hidden, self._memory = model, model.hidden[race], memory
-        self._habits = memory.habits()
+        self._implied = model.implied_threats(race)
+        self._regular_recall: Recall | None = None
         self._full_view = full_view
+        self.armies: list[Array] = []  # by this game alone, at every ARMY_STEP_FRAMES
 
     def estimate(self, states: States, seen_starts: Array) -> EnemyEstimate:
         frame, unit_index, hidden = int(states.frames.item()), unit_index_of(self.race), self._hidden
@@ -58,7 +64,7 @@ class EnemyEstimator:
         else:
             # The known builds' scores are of no more use.
             evidence = Evidence(states, hidden.inputs.of(states), self._model.known_builds[self.race], np.zeros((1, 0)))
-        (curves,) = hidden.threats.curves(evidence, self._habits, self._full_view)
+        (curves,) = hidden.threats.curves(evidence, self._full_view)
         phase = next((phase for phase in self.side.phases if phase.covers(frame)), None)
         archetypes = phase.recognise(states) if phase else None
         if self._full_view:
@@ -66,11 +72,28 @@ class EnemyEstimator:
         else:
             army, floor = (counts[0] for counts in hidden.army.estimate(states, evidence.inputs, self.side.phases))
         attack = self._model.attack.forecast(states, army[None] @ unit_index.army_value)
-        if self._memory.games and not states.column("last_attack").item():
-            np.maximum(attack.within[:, MINUTE:], self._memory.attack_habit(frame), out=attack.within[:, MINUTE:])
+        targets, habits, recall = hidden.threats.targets, self.opening.habits, self.opening.recall
+        unseen = (states.block("started_by")[0, targets.nodes] == 0) & (not self._full_view)
+        if frame % REPORT_FRAMES == 0:
+            self._regular_recall = recall
+            self.armies += [army] if frame % ARMY_STEP_FRAMES == 0 and frame <= FACT_FRAMES else []
+        if habits and recall and frame <= FACT_FRAMES:
+            trust = self._model.memory
+            attack = habits.attack(trust, states, recall, attack)
+            habits.mix_threats(trust, states, recall, targets.soonest, unseen, curves)
+            army = army if self._full_view else habits.army(trust, states, recall, army[None], floor)[0]
+        self._implied.raise_curves(curves, self.opening.chances, unseen)
         chances = None if archetypes is None else archetypes[0]
-        targets = hidden.threats.targets
         return EnemyEstimate(self.race, self.opening.belief, targets, curves, army, floor, phase, chances, attack)
+
+    def rush(self, states: States) -> tuple[float, float, str]:
+        """The chance, the frame and what memory says of it. A sighting's own likeness would cost a whole report."""
+        forecast, habits, recall = self._model.rush.forecast(states), self.opening.habits, self._regular_recall
+        if not (habits and recall):
+            return forecast.probability.item(), forecast.likely_frame.item(), ""
+        forecast = habits.rush(self._model.memory, states, recall, forecast)
+        chance, frame = forecast.probability.item(), forecast.likely_frame.item()
+        return chance, frame, self._memory.rush_record(habits, recall, frame) if chance >= _TOLD_RUSH else ""
 
 
 class RaceMixture:
@@ -87,7 +110,9 @@ class RaceMixture:
         within = (sum(each[1:], each[0]) * self._share).tolist()
         value = sum(estimate.attack.value.item() for estimate in self.estimates) * self._share
         return Attack(
-            probability=round(within[MINUTE], 4), likely_frame=median_frame(self._frame, within), value=round(value)
+            probability=round(within[MINUTE], 4),
+            likely_frame=median_frame(self._frame, within, self._estimators[0].given_soon),
+            value=round(value),
         )
 
     def openings(self) -> list[Chance]:

@@ -17,17 +17,25 @@ from filelock import FileLock
 from msgspec import Meta, Struct
 
 from comsat.errors import ComsatError, FilePath, naming
+from comsat.game.clock import REPORT_FRAMES
+from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.header import Frame, KnownRace
 from comsat.game.rules import Race
 from comsat.storage import atomic_write, check_stamp, decode_json, remove_stale
 
 HISTORY_VERSION = 1
+ARMY_STEP_FRAMES = 1440
+MOST_VALUE = 1_000_000
 MAX_HISTORY_BYTES = 64 << 20  # some 10,000 games
 _LOCK_SECONDS = 0.25  # every game on the server waits meanwhile
 _TURN_SECONDS = 60  # after which whoever took a turn must have been killed
 _LARGEST_FEATURE = 1e9
 _MOST_DAMAGED_GAMES = 10_000
 _log = logging.getLogger(__name__)
+
+_Value = Annotated[int, Meta(ge=0, le=MOST_VALUE)]
+_ByReport = Meta(max_length=FACT_FRAMES // REPORT_FRAMES + 1)
+_ByStep = Meta(max_length=FACT_FRAMES // ARMY_STEP_FRAMES + 1)
 
 
 class PastGame(Struct):
@@ -45,7 +53,12 @@ class PastGame(Struct):
     evidence: dict[str, float]  # the features that were not 0 when the enemy's opening was last judged
     finished_by: dict[str, Frame]  # a frame by which each threat that was seen had been finished
     facts: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}  # the chance of each at the end, by that game alone
-    attack: tuple[Frame, Annotated[int, Meta(ge=0, le=1_000_000)]] | None = None  # the first seen: frame and peak value
+    attack: tuple[Frame, _Value] | None = None  # the first seen: frame and peak value
+    # These run from frame 0 to FACT_FRAMES, or to the game's end. A replay tells none of them.
+    pressure: Annotated[list[_Value], _ByReport] | None = None  # at each report
+    rush: Frame | None = None  # when one arrived
+    army: dict[str, Annotated[list[Annotated[float, Meta(ge=0, le=1000)]], _ByStep]] = {}  # at every ARMY_STEP_FRAMES
+    lost_workers: Annotated[list[_Value], _ByStep] = []  # ours by then
 
     def __post_init__(self) -> None:
         # A bot may send any number. The first release writes larger ones than this, but does not read them.

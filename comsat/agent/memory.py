@@ -4,48 +4,47 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from comsat.agent.habits import Habits
 from comsat.agent.history import PastGame
-from comsat.arrays import logit
-from comsat.features.states import States, states_from_names
+from comsat.agent.remembered import builds_of, evidence_in, facts_in
+from comsat.features.states import states_from_names
 from comsat.game.builds import Step
-from comsat.game.facts.declaration import FACT_FRAMES, FAR
-from comsat.game.facts.starts import COLUMNS, NOWHERE, table_of
-from comsat.game.pressure import ATTACK_FRAMES
+from comsat.game.clock import clock
+from comsat.game.facts.starts import COLUMNS, table_of
 from comsat.game.rules import UNITS, Race
 from comsat.models.bandit import PastResult, predict_opening
 from comsat.models.facts.forecast import RaceFacts
-from comsat.models.facts.known_builds import dated_starts
+from comsat.models.memory.likeness import Recall
 from comsat.models.model import Model
 from comsat.storage import Array
 
 RECENT_GAMES = 100  # older ones would hardly count
-_HABIT_GAMES = 15
-_FACT_MEMORY = 0.9  # what is left of a game, one game later
-_PRIOR_GAMES = 1.5  # that all players' habits are worth, beside this opponent's own
-_RARE = 0.02  # the ratio of two chances smaller than this is noise
+MOST_BUILDS = 24  # of the latest, which are set beside the game in hand
+TOLD_GAMES = 10  # of the latest, which a reason counts
+_RECORD, _NAMED, _ARRIVING, _SOME_RUSH = "in {} of the last {} games", "{} {}", "{}, arriving about {}", "a rush"
 _TYPES = {unit.name: unit.id for unit in UNITS.values()}
 
 
 class Memory:
-    """The earlier games of one matchup against one opponent, labelled now."""
+    """The earlier games in which one opponent played one race, labelled now.
+
+    `games`, `beliefs` and `own_openings` have only those in which we played `own`, since results do not carry over.
+    """
 
     def __init__(self, model: Model, own: Race, enemy: Race, history: Sequence[PastGame]) -> None:
-        self.games = [game for game in history if (game.race, game.enemy_race) == (own, enemy)][-RECENT_GAMES:]
-        self.targets = model.hidden[enemy].threats.targets
-        self._prior, self._own = model.side(enemy, own).catalogue.prior, own
-        self.beliefs: Array = np.zeros((0, len(self._prior)))
-        self.own_openings: list[str] = []
-        if self.games:
-            each = [states_from_names(own, enemy, game.evidence) for game in self.games]
-            self._evidence = model.evidence(States(each[0].layout, np.concatenate([one.vectors for one in each])))
-            facts = model.race_facts(enemy)
-            chances = dict(zip(facts.names, self.past_facts(facts).T, strict=True))
-            self.beliefs = model.opening_reader(enemy, own).believe(self._evidence, facts=chances).chances
-            catalogue = model.side(own, enemy).catalogue
-            builds = (
-                [Step(frame, _TYPES[name]) for frame, name in game.steps if name in _TYPES] for game in self.games
-            )
-            self.own_openings = [catalogue.plain_label(table_of(build)) for build in builds]
+        self._model, self._own, self._enemy = model, own, enemy
+        self._all = [game for game in history if game.enemy_race == enemy][-RECENT_GAMES:]
+        self._builds = [at for at, game in enumerate(self._all) if game.evidence][-MOST_BUILDS:]
+        self._catalogue = model.side(enemy, own).catalogue
+        self._all_beliefs: Array = np.zeros((0, len(self._catalogue.ids)))
+        if self._all:
+            self._evidence = evidence_in(model, own, enemy, self._all)
+            facts = facts_in(self._all, self._evidence, model.race_facts(enemy))
+            self._all_beliefs = model.opening_reader(enemy, own).believe(self._evidence, facts=facts).chances
+        self.games = [game for game in self._all if game.race == own]
+        self.beliefs = self._all_beliefs[[game.race == own for game in self._all]]
+        builds = ([Step(frame, _TYPES[name]) for frame, name in game.steps if name in _TYPES] for game in self.games)
+        self.own_openings = [model.side(own, enemy).catalogue.plain_label(table_of(build)) for build in builds]
 
     @property
     def played(self) -> list[str]:
@@ -61,61 +60,52 @@ class Memory:
         ]
 
     def prior(self) -> Array | None:
-        """Over the opponent's next opening, or None with no games."""
-        played = self.played
-        results = [
-            PastResult(played.index(name), belief, None) for name, belief in zip(played, self.beliefs, strict=True)
-        ]
-        return predict_opening(self._prior, results) if self.games else None
+        """Over the opponent's next opening, or None with no games. To them, another race of ours is another build."""
+        ours = iter(self.played)
+        played = [next(ours) if game.race == self._own else game.race for game in self._all]
+        pairs = zip(played, self._all_beliefs, strict=True)
+        results = [PastResult(played.index(name), belief, None) for name, belief in pairs]
+        return predict_opening(self._catalogue.prior, results) if results else None
 
-    def habits(self) -> Array | None:
-        """The soonest finish of each target in the last games, or 0."""
-        recent = [game.finished_by for game in self.games[-_HABIT_GAMES:]]
-        soonest = [min((frames[name] for frames in recent if name in frames), default=0) for name in self.targets.names]
-        return np.array(soonest, float) if any(soonest) else None
+    def soonest(self) -> dict[str, int]:
+        """The soonest finish of each threat in the last games, soonest first."""
+        finishes = (pair for game in self.games[-MOST_BUILDS:] for pair in game.finished_by.items())
+        soonest: dict[str, int] = {}
+        for name, frame in sorted(finishes, key=lambda pair: pair[1]):
+            soonest.setdefault(name, frame)
+        return soonest
 
-    def past_facts(self, facts: RaceFacts) -> Array:
-        """(games, facts): the chance of each. One that a game did not keep is judged now, from its evidence."""
-        chances = np.array([[game.facts.get(name, np.nan) for name in facts.names] for game in self.games])
-        if (lacking := np.isnan(chances).any(1)).any():
-            evidence = self._evidence.take(lacking)
-            judged = facts.chances(evidence, _seen_starts(evidence.states))
-            chances[lacking] = np.where(np.isnan(chances[lacking]), judged, chances[lacking])
-        return chances
+    def habits(self, facts: RaceFacts) -> Habits | None:
+        if not self._builds:
+            return None
+        games, evidence = [self._all[at] for at in self._builds], self._evidence.take(np.array(self._builds))
+        builds = builds_of(self._model, games, evidence.states, facts_in(games, evidence, facts))
+        return Habits(builds, facts.prior(self._own), facts.declared)
 
-    def next_facts(self, facts: RaceFacts) -> Array:
+    def next_facts(self, facts: RaceFacts, habits: Habits | None = None) -> Array:
         """The chance of each in the next game, before anything is seen."""
-        return predict_facts(facts.prior(self._own), self.past_facts(facts)) if self.games else facts.prior(self._own)
+        if not (habits := habits or self.habits(facts)):
+            return facts.prior(self._own)
+        evidence = self._model.evidence(states_from_names(self._own, self._enemy, {}))
+        alone, trust = facts.chances(evidence, [np.zeros((0, COLUMNS), np.int16)]), self._model.memory
+        recall = habits.recall(trust, evidence.states, alone)
+        return facts.settle(habits.facts(trust, evidence.states, recall, alone))[0]
 
-    def fact_shifts(self, facts: RaceFacts) -> Array:
-        """How far this opponent's habits move the log-odds of each fact."""
-        theirs, usual = (_RARE + (1 - 2 * _RARE) * each for each in (self.next_facts(facts), facts.prior(self._own)))
-        return logit(theirs) - logit(usual)
+    def opening_record(self, opening: int) -> str:
+        """How often they played it lately, or nothing if they did not."""
+        record = record_of(self._all_beliefs[self._builds, opening] > 0.5)
+        return record and _NAMED.format(self._catalogue.openings[opening].name.lower(), record)
 
-    def attack_habit(self, frame: int) -> float:
-        """How often the first attack came within the next minute, of the games that had got this far without one."""
-        firsts = [
-            game.attack[0] if game.attack else np.inf for game in self.games[-_HABIT_GAMES:] if game.frames > frame
-        ]
-        waiting = [first for first in firsts if first > frame]
-        return sum(first <= frame + ATTACK_FRAMES for first in waiting) / (len(waiting) + _PRIOR_GAMES)
-
-
-def _seen_starts(states: States) -> list[Array]:
-    """Each state's table, as far as its features tell: the times, but not the places."""
-    dated, tables = dated_starts(states.layout, states.layout.enemy), []
-    for vector in states.vectors:
-        intervals = zip(dated[:, 0].tolist(), *vector[dated[:, 1:].T].tolist(), strict=True)
-        rows = [
-            (item, 0, after, min(by, FAR), *NOWHERE, *NOWHERE)
-            for item, after, by in intervals
-            if by >= 1 and 0 <= after <= FACT_FRAMES
-        ]
-        tables.append(np.array(rows).astype(np.int16).reshape(-1, COLUMNS))
-    return tables
+    def rush_record(self, habits: Habits, recall: Recall, frame: float) -> str:
+        """It is named by the rush that this game is most like."""
+        rushed = habits.builds.rush_frame > 0
+        belief = self._all_beliefs[self._builds[(recall.weights[0] * rushed).argmax()]]
+        name = self._catalogue.openings[belief.argmax()].name.lower() if belief.max() > 0.5 else _SOME_RUSH
+        record = record_of(rushed)
+        return record and _ARRIVING.format(_NAMED.format(name, record), clock(frame))
 
 
-def predict_facts(prior: Array, past: Array) -> Array:
-    """From each fact's chance in the games so far, oldest first."""
-    weights = _FACT_MEMORY ** np.arange(len(past))[::-1]
-    return (weights @ past + _PRIOR_GAMES * prior) / (weights.sum() + _PRIOR_GAMES)
+def record_of(held: Array) -> str:
+    """From whether something held in each game, oldest first. Empty if it did not lately."""
+    count = np.count_nonzero(held[-TOLD_GAMES:])
+    return _RECORD.format(count, len(held[-TOLD_GAMES:])) if count else ""

@@ -1,14 +1,13 @@
 """The rush in a live game: its forecast with the evidence, and the alarm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from comsat.agent.reports import Rush
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES, clock
-from comsat.game.rules import Race
-from comsat.models.rush import DOUBT_FRAMES, SETTLED, RushModel, is_seen, raises_alarm
+from comsat.models.rush import DOUBT_FRAMES, SETTLED, is_seen, raises_alarm
 
 RULED_OUT = 0.05  # the probability below which an alarm is called off
 OVER_FRAMES = 1440  # with no intrusion, after which a rush is over
@@ -28,18 +27,21 @@ _CLUES = {
 }
 
 
-def forecast_rush(model: RushModel, states: States, races: Sequence[Race]) -> Rush:
-    """In one state, against an enemy who is as likely to be of each of `races`. `RushAlarm` sets its alarm."""
+def forecast_rush(states: States, forecasts: Iterable[tuple[float, float, str]]) -> Rush:
+    """In one state, from the chance, the frame and memory's word for each race that the enemy may be.
+
+    `RushAlarm` sets its alarm.
+    """
     if is_seen(states).item():
         arrival = int(states.column("first_intrusion").item())
         return Rush(probability=SETTLED, likely_frame=arrival, reason=_ARRIVED.format(clock(arrival)))
     if states.frames.item() > DOUBT_FRAMES:
         return Rush(probability=round(1 - SETTLED, 4))
-    forecasts = [model.forecast(states.supposing(race)) for race in races]
+    chances, frames, records = zip(*forecasts, strict=True)
     return Rush(
-        probability=round(sum(each.probability.item() for each in forecasts) / len(races), 4),
-        likely_frame=int(sum(each.likely_frame.item() for each in forecasts) / len(races)),
-        reason=_evidence(states),
+        probability=round(sum(chances) / len(chances), 4),
+        likely_frame=int(sum(frames) / len(frames)),
+        reason="; ".join(filter(None, [_evidence(states), *records])),
     )
 
 

@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -19,7 +19,7 @@ def lines(texts: Iterable[str]) -> str:
     return "".join(text.replace("\n", " ") + "\n" for text in texts)
 
 
-def ragged(rows: Sequence[Iterable[int]]) -> Array:
+def ragged(rows: Iterable[Iterable[int]]) -> Array:
     """Lists of indices, as rows that are filled up with -1."""
     lists = [list(row) for row in rows]
     width = max([1, *map(len, lists)])

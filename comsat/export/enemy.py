@@ -39,7 +39,9 @@ def enemy(model: Model, race: Race, own_facts: tuple[Fact, ...]) -> dict[str, An
             "places": places,
             "traits": traits,
             "last_frames": known.ends[:, 1],
-            "costs": known.costs._asdict(),
+            "costs": {name: cost for name, cost in known.costs._asdict().items() if not isinstance(cost, tuple)},
+            "tallies": known.tallies.reshape(-1, len(known)) if np.any(known.costs.tallies) else None,
+            "tally_costs": np.array(known.costs.tallies, float),
         },
         "facts": _facts(model.race_facts(race, own_facts), hidden),
         "alphabet": {
@@ -54,7 +56,7 @@ def enemy(model: Model, race: Race, own_facts: tuple[Fact, ...]) -> dict[str, An
             "depot": UNITS[DEPOTS[race]].label,
             "depot_value": UNITS[DEPOTS[race]].value,
         },
-        "threats": _threats(hidden),
+        "threats": _threats(hidden) | {"implied": model.implied_threats(race).table},
         "army": _army(hidden, race),
         "questions": questions(model, race),
     }
@@ -71,6 +73,8 @@ def _facts(facts: RaceFacts, hidden: EnemyModel) -> dict[str, Any]:
         "events": ragged(events),
         "labels": [[event.label for event in each.values()] for each in events],
         "rates": facts.rates,
+        "declared": facts.declared,
+        "relations": facts.relations._asdict(),
         "subjects": np.stack(facts.subjects, 1).astype(int),
         "low": short(facts.bounds[..., LOW].T),
         "high": short(facts.bounds[..., HIGH].T),

@@ -105,6 +105,7 @@ def _enemy_openings(model: Model, own: Race, enemy: Race, fact_names: list[str])
             for rush in rules.rushes
             if rush.opening in catalogue.ids
         ],
+        "ties": reader.ties._asdict() | {"openings": ragged(map(np.flatnonzero, reader.ties.openings))},
         "rules": _rules(catalogue),
         "slots": reader.presumption.slots,
         "named": ragged([rules.named_events(id_) for id_ in catalogue.ids]),

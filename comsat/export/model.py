@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import to_builtins
+from msgspec.structs import asdict
 
+from comsat.agent.habits import JITTER
 from comsat.agent.repertoire import Build, check_repertoire
 from comsat.errors import FilePath, naming
 from comsat.export.constants import constants
@@ -38,8 +40,13 @@ def exported(model: Model, facts: str = "", repertoire: Sequence[Build] = ()) ->
             "races": {race: enemy(model, race, own_facts) for race in RACES},
             "matchups": {own: {race: matchup(model, own, race, own_facts) for race in RACES} for own in RACES},
             "belief_until": model.belief_until,
+            "belief_power": model.belief_power,
             "rush_leeway": model.rush_leeway,
             "attack": network(model.attack.network),
+            "given_soon": int(model.attack.given_soon),
+            "memory": asdict(model.memory)
+            | {name: network(getattr(model.memory, name)) for name in ("facts", "attack", "rush")}
+            | {"jitter": JITTER},
             "rush": {
                 "network": network(model.rush.network),
                 "threshold": model.rush.threshold,

@@ -10,8 +10,8 @@ from comsat.features.declaration import Tracker, feature, type_names
 from comsat.features.losses import Losses
 from comsat.features.unit_counts import Totals, UnitCounts
 from comsat.game.header import Point
-from comsat.game.rows import FINISHED, SAMPLE_FRAMES, Rows
-from comsat.game.rules import Race
+from comsat.game.rows import FINISHED, SAMPLE_FRAMES, Rows, of_player
+from comsat.game.rules import EGG, Race
 from comsat.game.tech import tech_tree
 from comsat.maps.atlas import Atlas
 from comsat.storage import Array
@@ -22,6 +22,8 @@ _RATE_SAMPLES = 15
 _TREND_REPORTS = 12
 _POTENTIAL_FRAMES = 2500
 _WORKER_VALUE = 50
+_HAND_FRAMES = 2400
+_QUICKEST_HAND, _SLOWEST_HAND = 7, 30  # in frames
 
 
 class _Economy(NamedTuple):
@@ -49,6 +51,7 @@ class OwnState(Tracker):
         self._economy = deque([_Economy()], _RATE_SAMPLES + 1)
         self._rates = 0.0, 0.0
         self._economy_samples = self._unspent_sum = self._blocked_frames = 0
+        self._by_hand = self._has_morphed = False
 
     def update(self, frame: int, rows: Rows) -> None:
         """Take in this player's part of the rows up to `frame`."""
@@ -56,6 +59,8 @@ class OwnState(Tracker):
         self._past.append(self.unit_counts.totals)
         self._losses.update(rows.units, frame - self._frame)
         self._frame = frame
+        if frame <= _HAND_FRAMES and not self._by_hand:
+            self._check_hand(of_player(rows.units, self._player))
         for row in [_Economy._make(row) for row in rows.economy.tolist() if row[1] == self._player]:
             self._economy.append(row)
             self._economy_samples += 1
@@ -137,6 +142,11 @@ class OwnState(Tracker):
     def queued(self) -> float:
         """Units waiting behind the one in training."""
         return self.unit_counts.totals.queued
+
+    @feature(typical=1)
+    def by_hand(self) -> float:
+        """1 if the player seems human: a unit was queued by frame 2,400, or the first egg came in frames 7 to 30."""
+        return self._by_hand
 
     @feature(typical=40)
     def workers(self) -> float:
@@ -222,6 +232,13 @@ class OwnState(Tracker):
     def count(self) -> Array:
         """Each type of unit and building, without ammunition, larvae and eggs."""
         return self.unit_counts.alive.take(self._types)
+
+    def _check_hand(self, units: Array) -> None:
+        """A bot gives its first order at once, and has no need to queue."""
+        self._by_hand = bool(np.count_nonzero(units["queue"] > 1))
+        if not self._has_morphed and len(morphed := units["frame"].compress(units["type"] == EGG)):
+            self._has_morphed = True
+            self._by_hand |= _QUICKEST_HAND <= morphed.item(0) <= _SLOWEST_HAND
 
 
 def _value_of(totals: Totals) -> float:

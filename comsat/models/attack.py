@@ -19,6 +19,7 @@ from comsat.storage import Array
 WAITS = 1, 3, ATTACK_FRAMES // REPORT_FRAMES, 12, 24, 48
 MULTIPLES = 0.4, 2.0
 MINUTE, PEAK = WAITS.index(ATTACK_FRAMES // REPORT_FRAMES), len(WAITS) + len(MULTIPLES)
+SOON = MINUTE + 1
 OFFSETS = np.array([-3, -2.2, -1.5, -0.8, 0, 0.8, -1, -2.5, 0.8], np.float32)
 ATTACK_INPUTS = 3 + 2 * len(RACES)
 
@@ -33,6 +34,7 @@ class AttackModel(Struct):
 
     inputs: Inputs
     network: Network
+    given_soon: bool = False  # see `median_frame`
 
     def __post_init__(self) -> None:
         self.network.require_shape(1, ATTACK_INPUTS, len(OFFSETS))
@@ -41,10 +43,15 @@ class AttackModel(Struct):
     def forecast(self, states: States, army_value: Array) -> AttackForecast:
         """`army_value` is that of the enemy's whole expected army."""
         outputs = self.network.predict(self.inputs.of(states), attack_inputs(states, army_value))[:, 0] + OFFSETS
-        within = sigmoid(outputs[:, : len(WAITS)].astype(float))
-        within[:, MINUTE::-1] = np.minimum.accumulate(within[:, MINUTE::-1], 1)
-        within[:, MINUTE:] = np.maximum.accumulate(within[:, MINUTE:], 1)
+        within = made_rising(sigmoid(outputs[:, : len(WAITS)].astype(float)))
         return AttackForecast(within, attack_threshold(states.frames) * np.exp(outputs[:, PEAK].clip(0, 4)))
+
+
+def made_rising(within: Array) -> Array:
+    """In place. The chance within a minute stands, and the others give way."""
+    within[:, MINUTE::-1] = np.minimum.accumulate(within[:, MINUTE::-1], 1)
+    within[:, MINUTE:] = np.maximum.accumulate(within[:, MINUTE:], 1)
+    return within
 
 
 def attack_inputs(states: States, army_value: Array) -> Array:
@@ -57,12 +64,17 @@ def attack_inputs(states: States, army_value: Array) -> Array:
     return inputs
 
 
-def median_frame(frame: int, within: list[float]) -> int | None:
-    """Of the next attack, or None if one is not likely within the longest wait."""
+def median_frame(frame: int, within: list[float], given_soon: bool) -> int | None:
+    """Of the next attack, or None if one is not likely within the longest wait.
+
+    With `given_soon`, an attack that is likely within two minutes is timed given that it comes by then. Or else one
+    at 55% would be put at the very end of them, where it seldom comes.
+    """
     before, chance_before = 0, 0.0
+    level = within[SOON] / 2 if given_soon and within[SOON] >= 0.5 else 0.5
     for wait, chance in zip(WAITS, within, strict=True):
-        if chance >= 0.5:
-            reports = before + (wait - before) * (0.5 - chance_before) / (chance - chance_before)
+        if chance >= level:
+            reports = before + (wait - before) * (level - chance_before) / (chance - chance_before)
             return frame + int(max(reports, 1) * REPORT_FRAMES)
         before, chance_before = wait, chance
     return None

@@ -29,4 +29,4 @@ class Evidence:
 
 
 def evidence_of(states: States, inputs: Inputs, known: KnownBuilds) -> Evidence:
-    return Evidence(states, inputs.of(states), known, known.scores(states) + known.prior(states.layout.own))
+    return Evidence(states, inputs.of(states), known, known.scores(states) + known.prior_in(states))

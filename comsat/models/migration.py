@@ -8,6 +8,7 @@ import numpy as np
 
 from comsat.game.rules import RACES
 from comsat.game.tech import army_types
+from comsat.models.memory.trust import PLAIN_MEMORY
 from comsat.models.openings.vocabulary import rules_of
 from comsat.models.threats.targets import DANGERS
 from comsat.storage import Array
@@ -29,7 +30,11 @@ def migrated(model: dict[str, Any], fetch: Callable[[Any], Array], bundled: Any)
     """`model` is its JSON, and `fetch` gives an array by name."""
     if model["version"] < 2:
         model = _from_version_1(model, fetch) | {name: getattr(bundled, name) for name in _NEW_IN_VERSION_2}
-    return model | {name: getattr(bundled, name) for name in ("version", *_NEW_IN_VERSION_3)}
+    return (
+        model
+        | {name: getattr(bundled, name) for name in ("version", *_NEW_IN_VERSION_3)}
+        | {"consistent": False, "memory": PLAIN_MEMORY}
+    )
 
 
 def _from_version_1(model: dict[str, Any], fetch: Callable[[Any], Array]) -> dict[str, Any]:

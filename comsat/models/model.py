@@ -32,6 +32,7 @@ from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.facts.questions import Question, questions_of
 from comsat.models.fights import FightModel
 from comsat.models.inputs import Inputs
+from comsat.models.memory.trust import MemoryModel
 from comsat.models.meta import Tally
 from comsat.models.migration import migrated
 from comsat.models.network import Network
@@ -43,6 +44,7 @@ from comsat.models.purchases import PurchaseModel
 from comsat.models.risk import RiskModel
 from comsat.models.rush import RushModel
 from comsat.models.threats.forecast import ThreatModel
+from comsat.models.threats.implied import NO_IMPLIED_THREATS, ImpliedThreats, implied_threats
 from comsat.models.win import WinModel
 from comsat.storage import Archive, Array, decode_json, write_archive
 
@@ -101,7 +103,12 @@ class Model(Struct, kw_only=True, dict=True):
     fights: FightModel
     risk: RiskModel
     rush: RushModel
+    memory: MemoryModel
+    consistent: bool = (
+        True  # whether the facts are made to agree with each other, and the openings and threats with them
+    )
     belief_until: Frame = MAX_FRAMES  # the belief over openings was not trained on later states
+    belief_power: Annotated[float, Meta(gt=0, le=1)] = 1.0
     rush_leeway: Annotated[float, Meta(gt=0, le=1)] = RUSH_LEEWAY  # 1 if the facts are another model's
     fog_win: WinModel
     full_win: WinModel
@@ -159,7 +166,9 @@ class Model(Struct, kw_only=True, dict=True):
         side = self.side(race, against)
         return self._kept(
             (race, against),
-            lambda: OpeningReader(side.catalogue, self.known_builds[race], side.belief, self.rush_leeway),
+            lambda: OpeningReader(side.catalogue, self.known_builds[race], side.belief, self.belief_power).tie(
+                self.race_facts(race), self.rush_leeway, self.consistent
+            ),
         )
 
     def fact_set(self, own: tuple[Fact, ...] = ()) -> FactSet:
@@ -169,7 +178,13 @@ class Model(Struct, kw_only=True, dict=True):
     def race_facts(self, race: Race, own: tuple[Fact, ...] = ()) -> RaceFacts:
         """With a user's `own` facts after the model's."""
         known, network = self.known_builds[race], self.hidden[race].facts
-        return self._kept((race, own), lambda: RaceFacts([*self.declared_facts, *own], known, network))
+        return self._kept((race, own), lambda: RaceFacts(self.declared_facts, known, network, own, self.consistent))
+
+    def implied_threats(self, race: Race) -> ImpliedThreats:
+        if not self.consistent:
+            return NO_IMPLIED_THREATS
+        given = self.race_facts(race), self.known_builds[race], self.hidden[race].threats.targets
+        return self._kept((race, ImpliedThreats), lambda: implied_threats(*given))
 
     def questions(self, race: Race) -> list[Question]:
         return self._kept(race, lambda: questions_of(self.declared_facts, self.known_builds[race]))
@@ -193,7 +208,8 @@ class Model(Struct, kw_only=True, dict=True):
         if len(races) != 2 or "Unknown" in races or built_nothing(game.players[player]):
             return None
         catalogue = self.side(cast(Race, races[player]), cast(Race, races[1 - player])).catalogue
-        return catalogue.ids[catalogue.label([game.players[player]])[0]]
+        nearest = catalogue.ids[catalogue.label([game.players[player]])[0]]
+        return catalogue.truthful(nearest, game.players[player]) if self.consistent else nearest
 
 
 def army_value(hidden: Mapping[Race, EnemyModel], sides: Mapping[str, Side], states: States) -> Array:

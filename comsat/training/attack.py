@@ -15,7 +15,9 @@ from comsat.training.inputs import attack_state_inputs
 from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples, every_nth_report
 
-SCHEDULE = Schedule(hidden=48, steps=1500, rate=0.01, dropout=0.3, state_decay=0.8, item_decay=2.5, decay=0.3)
+SCHEDULE = Schedule(
+    hidden=48, steps=1500, rate=0.01, dropout=0.3, state_decay=0.8, item_decay=2.5, decay=0.3, members=3
+)
 EARLY_FRAMES = 14_400  # the attacks that decide games between bots
 _LAST_FRAME = 36_000
 _HEAD_WEIGHTS = np.array([0.5, 1, 2, 1, 0.5, 0.3, 1, 1, 0.3], np.float32)
@@ -59,7 +61,7 @@ def fit_attack(
         slopes[:, PEAK] = np.tanh(4 * (scores[:, PEAK] - targets[batch, PEAK]))
         return (slopes * weights[batch])[:, None]
 
-    return AttackModel(inputs, fit_network(values, item_inputs, len(OFFSETS), gradient, schedule))
+    return AttackModel(inputs, fit_network(values, item_inputs, len(OFFSETS), gradient, schedule), given_soon=True)
 
 
 def _targets(seat: PlayerExamples, states: States, reports: Array) -> tuple[Array, Array]:

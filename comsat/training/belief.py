@@ -14,7 +14,7 @@ from comsat.models.openings.belief import LAST_EVIDENCE_FRAME, OpeningReader
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.openings.symbols import alphabet_of
 from comsat.storage import Array
-from comsat.training.known_builds import Teacher, meets_stranger
+from comsat.training.known_builds import HeldOutEvidence, meets_stranger
 from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples, every_nth_report
 
@@ -25,7 +25,9 @@ _ABSENT = -50.0  # the log-odds of an opening that a side lacks
 
 
 def fit_beliefs(
-    sides: Sequence[tuple[Catalogue, Sequence[PlayerExamples]]], teacher: Teacher, schedule: Schedule = SCHEDULE
+    sides: Sequence[tuple[Catalogue, Sequence[PlayerExamples]]],
+    held_out: HeldOutEvidence,
+    schedule: Schedule = SCHEDULE,
 ) -> list[Network | None]:
     """A network for each catalogue, from the seats that face it and have the truth. With too few there is none.
 
@@ -35,7 +37,7 @@ def fit_beliefs(
     places = [np.array([ids.index(id_) for id_ in catalogue.ids]) for catalogue, _ in sides]
     parts = []
     for (catalogue, seats), at in zip(sides, places, strict=True):
-        for inputs, item_inputs, offset, label in _examples(catalogue, seats, teacher):
+        for inputs, item_inputs, offset, label in _examples(catalogue, seats, held_out):
             all_inputs = np.zeros((len(inputs), len(ids), item_inputs.shape[2]), np.float32)
             all_offsets = np.full((len(inputs), len(ids)), _ABSENT)
             all_inputs[:, at], all_offsets[:, at] = item_inputs, offset
@@ -61,10 +63,10 @@ def fit_beliefs(
 
 
 def _examples(
-    catalogue: Catalogue, seats: Sequence[PlayerExamples], teacher: Teacher
+    catalogue: Catalogue, seats: Sequence[PlayerExamples], held_out: HeldOutEvidence
 ) -> Iterator[tuple[Array, Array, Array, int]]:
     """For each seat that scouted anything: the inputs of its states and openings, the aligner's odds, and the label."""
-    reader, known = OpeningReader(catalogue, teacher.known, None), defaultdict(list)
+    reader, known = OpeningReader(catalogue, held_out.known, None), defaultdict(list)
     for build, letters in enumerate(catalogue.beginnings.split()):
         known[letters.tobytes()].append(build)
     copies = [known[alphabet_of(catalogue.race).encode(seat.enemy.summary.build or []).tobytes()] for seat in seats]
@@ -75,12 +77,12 @@ def _examples(
     for seat, label, places, at in zip(seats, labels, copies, every_nth_report(seats, 2 * FACT_FRAMES, 3), strict=True):
         late = seat.states.frames[at] > LAST_EVIDENCE_FRAME
         at = at[(seat.states.column("scouted")[at] > 0) & (~late | (np.arange(len(at)) % _LATE_STRIDE == 0))]
-        # As `Teacher` does with the known builds.
+        # As `HeldOutEvidence` does with the known builds.
         left_out = np.isin(
             np.arange(len(catalogue.labels)), by_name[seat.enemy.summary.name] if meets_stranger(seat) else places[:1]
         )
         if len(at):
-            evidence = teacher.evidence(seat, at)
+            evidence = held_out.evidence(seat, at)
             offset, item_inputs, _ = reader.weigh(evidence, left_out & ~left_out.all())
             yield evidence.inputs, item_inputs, offset, label
 

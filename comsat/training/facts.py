@@ -10,11 +10,14 @@ from comsat.game.facts.verdicts import OPEN, YES, FactSet
 from comsat.models.facts.forecast import FactNetwork, RaceFacts
 from comsat.models.facts.votes import scouted
 from comsat.storage import Array
-from comsat.training.known_builds import Teacher
+from comsat.training.known_builds import HeldOutEvidence
 from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples, every_nth_report
 
-SCHEDULE = Schedule(hidden=32, steps=600, rate=0.01, dropout=0.5, state_decay=1.5, item_decay=2.5, decay=0.5)
+# Held hard toward the vote, since what it learns of the bots that it has met misleads it on others.
+SCHEDULE = Schedule(
+    hidden=32, steps=600, rate=0.01, dropout=0.5, state_decay=6, item_decay=10, decay=1.5, input_decay=1.5
+)
 
 
 def true_facts(facts: FactSet, builder: PlayerExamples) -> Array:
@@ -28,15 +31,15 @@ def seen_starts(seat: PlayerExamples, reports: Array) -> list[Array]:
 
 
 def fit_facts(
-    facts: Sequence[Fact], seats: Sequence[PlayerExamples], teacher: Teacher, schedule: Schedule = SCHEDULE
+    facts: Sequence[Fact], seats: Sequence[PlayerExamples], held_out: HeldOutEvidence, schedule: Schedule = SCHEDULE
 ) -> FactNetwork:
-    """`seats` face the teacher's race, and have the truth."""
-    voting, parts = RaceFacts(facts, teacher.known), []
+    """`seats` face the known builds' race, and have the truth."""
+    voting, parts = RaceFacts(facts, held_out.known), []
     for seat, reports in zip(seats, every_nth_report(seats, FACT_FRAMES, 3), strict=True):
         # Little changes late in an opening, so half of those reports will do.
         reports = reports[(reports < 40) | (reports % 2 == 0)]
         if len(reports):
-            evidence, seen = teacher.evidence(seat, reports), scouted(voting.set, seen_starts(seat, reports))
+            evidence, seen = held_out.evidence(seat, reports), scouted(voting.set, seen_starts(seat, reports))
             truth = true_facts(voting.set, seat.enemy)
             counted = (truth != OPEN) & (seen.settled == OPEN)
             parts.append(

@@ -20,7 +20,9 @@ from comsat.models.attack import AttackModel
 from comsat.models.clustering import Linkage
 from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.fights import FightModel
+from comsat.models.memory.trust import PLAIN_MEMORY, MemoryModel
 from comsat.models.model import EnemyModel, Model, Provenance, Side, army_value, expected_army, side_name
+from comsat.models.openings.belief import BELIEF_POWER
 from comsat.models.openings.recipes import RecipeName
 from comsat.models.purchases import PurchaseModel
 from comsat.models.risk import RiskModel
@@ -35,7 +37,8 @@ from comsat.training.examples import GameExamples
 from comsat.training.facts import fit_facts
 from comsat.training.fights import fit_fights
 from comsat.training.inputs import state_inputs
-from comsat.training.known_builds import Teacher, fit_known_builds
+from comsat.training.known_builds import HeldOutEvidence, fit_known_builds
+from comsat.training.memory import can_teach_memory, fit_memory
 from comsat.training.meta import tally
 from comsat.training.openings import fit_catalogue
 from comsat.training.payoffs import NO_PAYOFFS, Ratings, labels_of, scouted_labels
@@ -107,7 +110,9 @@ class _Fitting:
             for race in RACES
         }
         self._builders = {race: [seat for seat in seats_of(games, race) if seat.has_opening] for race in RACES}
-        self._teachers = {race: Teacher(self._inputs[race], self._known(race), self._builders[race]) for race in RACES}
+        self._held_out = {
+            race: HeldOutEvidence(self._inputs[race], self._known(race), self._builders[race]) for race in RACES
+        }
 
     def model(self) -> Model:
         by_race = self._together([partial(self._sides, race) for race in RACES])
@@ -118,22 +123,26 @@ class _Fitting:
         attack = self._attack(dict(zip(RACES, hidden, strict=True)), sides)
         fights, risk = self._defence(dict(zip(RACES, hidden, strict=True)), sides, attack)
         self._add_payoffs(sides)
-        return Model(
+        model = Model(
             provenance=provenance_of(self._games, self._settings.half_life_days, sorted(self._borrowed)),
             sides=sides,
             hidden=dict(zip(RACES, hidden, strict=True)),
             facts={fact.name: fact.text for fact in bundled_facts()},
-            known_builds={race: teacher.known for race, teacher in self._teachers.items()},
+            known_builds={race: held_out.known for race, held_out in self._held_out.items()},
             attack=attack,
             fights=fights,
             risk=risk,
             rush=self._rush(),
+            memory=PLAIN_MEMORY,
+            belief_power=BELIEF_POWER,
             fog_win=fog_win,
             full_win=full_win,
             counters=fit_counters(),
             purchases={race: self._purchases(race, dict(zip(RACES, hidden, strict=True)), sides) for race in RACES},
             meta=tally(self._games, sides),
         )
+        memory = self._memory(model)
+        return replace(model, memory=memory, provenance=replace(model.provenance, borrowed=sorted(self._borrowed)))
 
     def _together(self, tasks: Sequence[Callable[[], _Part]]) -> list[_Part]:
         return joblib.Parallel(self._settings.jobs, backend="threading")(joblib.delayed(task)() for task in tasks)
@@ -159,7 +168,7 @@ class _Fitting:
                 [seat for seat in self._truth[race] if seat.race == enemy and seat.enemy.has_opening] for enemy in RACES
             )
             catalogues = (side.catalogue for side in sides.values())
-            beliefs = fit_beliefs(list(zip(catalogues, watchers, strict=True)), self._teachers[race])
+            beliefs = fit_beliefs(list(zip(catalogues, watchers, strict=True)), self._held_out[race])
             sides = {
                 name: replace(side, belief=belief) for (name, side), belief in zip(sides.items(), beliefs, strict=True)
             }
@@ -203,11 +212,11 @@ class _Fitting:
         seats, inputs = self._truth[race], self._inputs[race]
         if not self._enough(len(seats)):
             return self._borrow(f"{race} threats and hidden army").hidden[race]
-        threats = fit_threats(seats, self._teachers[race])
+        threats = fit_threats(seats, self._held_out[race])
         self._on_step()
         army = fit_army(race, seats, inputs)
         self._on_step()
-        return EnemyModel(inputs, threats, army, fit_facts(bundled_facts(), seats, self._teachers[race]))
+        return EnemyModel(inputs, threats, army, fit_facts(bundled_facts(), seats, self._held_out[race]))
 
     def _attack(self, hidden: dict[Race, EnemyModel], sides: dict[str, Side]) -> AttackModel:
         seats = [seat for race in RACES for seat in self._truth[race]]
@@ -235,6 +244,12 @@ class _Fitting:
             return self._borrow("the rush").rush
         return fit_rush(seats)
 
+    def _memory(self, model: Model) -> MemoryModel:
+        seats = [seat for race in RACES for seat in self._truth[race]]
+        if can_teach_memory(seats):
+            return fit_memory(model, seats, self._held_out)
+        return self._borrow("how far to trust memory").memory if self._fallback else PLAIN_MEMORY
+
     def _purchases(self, race: Race, hidden: dict[Race, EnemyModel], sides: dict[str, Side]) -> PurchaseModel:
         winners = winners_of(seats_of(self._games, race))
         if not self._enough(len(winners)):
@@ -258,8 +273,8 @@ class _Fitting:
     def _add_payoffs(self, sides: dict[str, Side]) -> None:
         labels = labels_of(self._games, sides)
         for race, enemy in product(RACES, RACES):
-            side, teacher = sides[side_name(race, enemy)], self._teachers[race]
-            labels |= scouted_labels(seats_of(self._games, race, enemy), side, teacher.inputs, teacher.known)
+            side, held_out = sides[side_name(race, enemy)], self._held_out[race]
+            labels |= scouted_labels(seats_of(self._games, race, enemy), side, held_out.inputs, held_out.known)
         ratings = Ratings(self._games, labels)
         for race, enemy in product(RACES, RACES):
             name = side_name(race, enemy)

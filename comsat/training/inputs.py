@@ -37,9 +37,9 @@ def state_inputs(enemy: Race) -> Inputs:
 
 
 def attack_state_inputs() -> Inputs:
-    """For an enemy of any race."""
+    """For an enemy of any race. One's own units by type are left out: they tell which bots played, and no more."""
     items = [Input("ramp", "frame", frames) for frames in (2400, 3600, 4800, 7200, 9600, 12000, 16000)]
-    items += _sizes(TRACKERS)
+    items += [each for each in _sizes(TRACKERS) if each.feature != "by_hand"]
     items += [Input("linear", name, 2) for name in ("army_closing", "own_army_closing")]
     items += [Input("linear", "rush_distance", 4000), Input("linear", "main_found"), Input("linear", "value_trend")]
     items += [Input("linear", "map_in_sight", 0.2), Input("known", "natural_taken")]
@@ -52,6 +52,6 @@ def attack_state_inputs() -> Inputs:
         items += [Input("early", f"started_by.{name}", 1200), Input("recent", f"started_by.{name}", 2400)]
     for race in RACES:
         items += [Input("early", f"started_by.{name}", 6000) for name in dated_names(race)]
-        items += [Input("log", f"{block}.{name}", 2) for block in ("seen", "count") for name in type_names(race)]
+        items += [Input("log", f"seen.{name}", 2) for name in type_names(race)]
         items += [Input("log", f"fresh.{unit.name}", 2) for unit in mobile_types(race)]
     return Inputs(items)

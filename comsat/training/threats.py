@@ -15,7 +15,7 @@ from comsat.models.threats.forecast import ThreatModel, threat_inputs
 from comsat.models.threats.targets import Targets, targets_of
 from comsat.storage import Array
 from comsat.training.base_rates import smoothed_means
-from comsat.training.known_builds import Teacher
+from comsat.training.known_builds import HeldOutEvidence
 from comsat.training.network import Schedule, fit_network
 from comsat.training.players import PlayerExamples, every_nth_report
 
@@ -36,15 +36,17 @@ def has_threat_labels(seat: PlayerExamples) -> bool:
     return seat.has_truth and seat.game.summary.frames > HORIZON + REPORT_FRAMES
 
 
-def fit_threats(seats: Sequence[PlayerExamples], teacher: Teacher, schedule: Schedule = SCHEDULE) -> ThreatModel:
-    """`seats` face the teacher's race, and have the truth."""
-    targets, reports = targets_of(teacher.known.race), every_nth_report(seats, LAST_FRAME, 2, HORIZON)
+def fit_threats(
+    seats: Sequence[PlayerExamples], held_out: HeldOutEvidence, schedule: Schedule = SCHEDULE
+) -> ThreatModel:
+    """`seats` face the known builds' race, and have the truth."""
+    targets, reports = targets_of(held_out.known.race), every_nth_report(seats, LAST_FRAME, 2, HORIZON)
     examples = [_example(seat, targets, seat.states.take(at)) for seat, at in zip(seats, reports, strict=True)]
     base = logit(smoothed_means(examples, LAST_FRAME, borrowed=8, start=0.02, width=0.8).clip(5e-4, 0.995))
     offsets = [look_up(base, states) for states, _, _ in examples]
     parts = []
     for seat, at, offset in zip(seats, reports, offsets, strict=True):
-        evidence = teacher.evidence(seat, at)
+        evidence = held_out.evidence(seat, at)
         parts.append((evidence.inputs, threat_inputs(evidence, targets, offset)))
     inputs, item_inputs = map(np.concatenate, zip(*parts, strict=True))
     offset, came, at_risk = (

@@ -124,16 +124,11 @@ def outline_opponent(history: History, model: Model) -> Outline:
     for own in RACES:
         for enemy in RACES:
             memory = Memory(model, own, enemy, history.games)
-            prior, habits, openings = memory.prior(), memory.habits(), model.side(enemy, own).catalogue.openings
-            if prior is None:
+            prior, openings = memory.prior(), model.side(enemy, own).catalogue.openings
+            if prior is None or not memory.games:
                 continue
             facts = model.race_facts(enemy)
             wins = Counter(name for name, game in zip(memory.played, memory.games, strict=True) if game.won)
-            soonest = (
-                {}
-                if habits is None
-                else {memory.targets.names[at]: int(habits[at]) for at in np.argsort(habits) if habits[at]}
-            )
             matchups.append(
                 {
                     "race": own,
@@ -147,7 +142,7 @@ def outline_opponent(history: History, model: Model) -> Outline:
                     "attacks": [
                         {"frame": game.attack[0], "value": game.attack[1]} for game in memory.games if game.attack
                     ],
-                    "soonest": soonest,
+                    "soonest": memory.soonest(),
                     "played": {
                         name: {"games": games, "won": wins[name]}
                         for name, games in Counter(memory.played).most_common()

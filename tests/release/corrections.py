@@ -69,4 +69,11 @@ CORRECTIONS = [
         "before flyers. It now follows the learned risk, the alarm and the needs; an old export takes a stand-in.",
         check=is_a_defence_of_the_same_danger,
     ),
+    Correction(
+        "wire/*/reports/0/threats wire/*/reports/0/deadlines 5692f73/commands/opponents/*/facts "
+        "5692f73/python_api/with?the?history 5692f73/ladder_bot/reports 5692f73/c_bot/response 5692f73/c_bot/observed",
+        "With a history, memory only shifted each fact by its mean, and put a floor under threats and the attack, "
+        "whether or not this game was like the earlier ones. A mean of the earlier games' last reports did better.",
+        pinned="remembered_builds",
+    ),
 ]

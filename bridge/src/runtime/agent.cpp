@@ -3,6 +3,7 @@
 #include <list>
 
 #include "adviser.hpp"
+#include "runtime/account.hpp"
 #include "runtime/defend.hpp"
 #include "runtime/history.hpp"
 #include "runtime/lookout.hpp"
@@ -34,7 +35,7 @@ public:
             if (enemy_.race != race && enemy_.race != "Unknown") continue;
             Enemy& enemy = all_.emplace_back(rules_, own_.race, race);
             const int most = std::max(enemy.memory.k.whole("RECENT_GAMES"), 0);
-            enemy.remember(history != nullptr ? history->recent(own_.race, race, most) : List<PastGame>{}, own_build_);
+            enemy.remember(history != nullptr ? history->recent(race, most) : List<PastGame>{}, own_build_);
             possible_.push_back(&enemy);
         }
         const auto of_our_race = [&](const Build& it) { return it.opening.empty() || it.opening[0] == own_.race[0]; };
@@ -67,9 +68,7 @@ public:
         if (frame - kReportFrames < rules_.opening_frames) own_build_.update(rows.units);
         possible_ = possibleIn(observer_);
         Advice advice = readEnemy(observer_, possible_);
-        const State& state = possible_[0]->state;
-        if (frame <= k_.whole("LAST_EVIDENCE_FRAME")) evidence_ = {&state, state.values};
-        noteAttack(frame, state);
+        account_.update(possible_[0]->state);
         List<double> factors = win_.noFactors();
         for (Enemy* enemy : possible_) enemy->win.weigh(enemy->state, 1.0 / possible_.count(), factors);
         win_.update(factors, advice);
@@ -109,34 +108,19 @@ public:
     /// This game, for the opponent's history.
     Json pastGame(const std::string& id, int frames, std::optional<int> winner) const {
         Json steps = Json::list();
-        Json evidence = Json::object();
-        Json finished_by = Json::object();
-        Json facts = Json::object();
         for (const Step& step : own_build_.steps) steps.add(Json::list({step.frame, rules_.name[step.type]}));
-        for (int at = 0; at < evidence_.second.count(); ++at) {
-            if (evidence_.second[at] != 0)
-                evidence.add(evidence_.first->names[at], rounded(clip(evidence_.second[at], -1e9, 1e9), 1e4));
-        }
-        const Enemy& enemy = *possible_[0];
-        for (int at = 0; observer_.scouting.times && at < enemy.threats.names.count(); ++at) {
-            const int by = observer_.scouting.times->by[enemy.threats.nodes[at]];
-            if (by != 0) finished_by.add(enemy.threats.names[at], std::min(by + enemy.threats.frames[at], kMaxFrames));
-        }
-        for (int at = 0; observer_.scouting.times && at < enemy.facts_by_this_game.count(); ++at)
-            facts.add(enemy.race_facts.names[at], rounded(enemy.facts_by_this_game[at], 1e3));
-        return Json::object({{"game", id},
-                             {"time", timeNow()},
-                             {"map", map_name_},
-                             {"frames", frames},
-                             {"race", own_.race},
-                             {"enemy_race", observer_.scouting.times ? enemy.race : "Unknown"},
-                             {"won", winner ? Json(*winner == player_) : Json()},
-                             {"build", build_.empty() ? Json() : Json(build_)},
-                             {"steps", steps},
-                             {"evidence", evidence},
-                             {"finished_by", finished_by},
-                             {"facts", facts},
-                             {"attack", first_attack_ > 0 ? Json::list({first_attack_, attack_peak_}) : Json()}});
+        const auto& times = observer_.scouting.times;
+        Json game = Json::object({{"game", id},
+                                  {"time", timeNow()},
+                                  {"map", map_name_},
+                                  {"frames", frames},
+                                  {"race", own_.race},
+                                  {"enemy_race", times ? possible_[0]->race : "Unknown"},
+                                  {"won", winner ? Json(*winner == player_) : Json()},
+                                  {"build", build_.empty() ? Json() : Json(build_)},
+                                  {"steps", steps}});
+        account_.write(game, *possible_[0], times ? &times->by : nullptr, observer_.intrusion.first);
+        return game;
     }
 
 private:
@@ -176,15 +160,6 @@ private:
         return alarm_.update(rush_.forecast(enemies, observer.intrusion), observer.frame, observer.intrusion.last);
     }
 
-    /// The first attack that was seen, and its peak within a minute.
-    void noteAttack(int frame, const State& state) {
-        if (frame == 0 || state["last_attack"] != frame) return;
-        if (first_attack_ == 0) first_attack_ = frame;
-        if (frame > first_attack_ + k_.whole("ATTACK_FRAMES")) return;
-        attack_peak_ =
-            std::max(attack_peak_, rounded(std::min(state["army_within.1400"] * attackThreshold(model_, frame), 1e6)));
-    }
-
     int player_;
     PlayerInfo own_;
     PlayerInfo enemy_;
@@ -192,7 +167,6 @@ private:
     bool wants_features_;
     bool on_sight_;
     Model model_;
-    Part k_ = model_.constants("agent.agent");
     Rules rules_{model_};
     Atlas atlas_;
     Observer observer_;
@@ -212,9 +186,7 @@ private:
     std::unique_ptr<Responder> responder_;
     Regular regular_;
     std::string build_;
-    std::pair<const State*, List<float>> evidence_;  ///< the last state in which their opening was judged
-    int first_attack_ = 0;
-    int attack_peak_ = 0;
+    Account account_{model_};
 };
 
 /// Gathers the rows of each report, and reads and writes the history.

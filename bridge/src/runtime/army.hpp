@@ -69,7 +69,7 @@ public:
             };
             add({seen, floor, count(2), count(3), hidden});
             if (column + 1 < input_count_) {  // an older model, which reads the archetypes
-                const float suggested = typicalCount(in_army_[unit]);
+                const float suggested = typicalCount(in_army[unit]);
                 add({suggested, std::max(suggested - seen, 0.0F)});
             }
             add({keptIf(seen + count(3) > 0, 1)});
@@ -80,6 +80,7 @@ public:
             const auto [floor, doubtful, hidden] = known[unit];
             counts[unit] = floor + hidden * std::exp(std::min(outputs(unit, 0), 6.0F)) +
                            doubtful * sigmoid(outputs(unit, 1) + usually_alive_);
+            floors[unit] = floor;
             value += counts[unit] * values_[unit];
         }
     }
@@ -88,7 +89,9 @@ public:
     List<std::string> names = part.lines("names");
     List<int> ids = part.wholes("ids");
     List<double> counts = List<double>(names.count());
-    double value = 0;
+    List<double> floors = counts;  ///< known to be alive
+    List<int> in_army = part.wholes("in_army");
+    double value = 0;  ///< by this game alone
     const Phase* phase = nullptr;
     List<double> archetypes;
 
@@ -108,7 +111,6 @@ private:
     int input_count_ = part["network"].grid<float>("input_out").rows;
     List<int> nodes_ = part.wholes("nodes");
     List<int> columns_ = part.wholes("columns");
-    List<int> in_army_ = part.wholes("in_army");
     List<int> morphs_ = part.wholes("morphs");
     List<int> soonest_ = part.wholes("soonest");
     List<double> values_ = part.reals("army_value");
@@ -119,12 +121,12 @@ class AttackForecast {
 public:
     AttackForecast(const Model& model, const Part& matchup)
         : k(model.constants("models.attack")),
+          given_soon(model.root().whole("given_soon") != 0),
           model_(model),
           inputs_(matchup["attack_inputs"]),
           races_(matchup.wholes("races")) {}
 
-    /// `habit` is the least chance of one within a minute.
-    void update(const State& state, double army_value, double habit) {
+    void update(const State& state, double army_value) {
         const double threshold = attackThreshold(model_, state.frame());
         const double multiple = army_value / threshold;
         Grid<float> item(1, k.whole("ATTACK_INPUTS"));
@@ -134,14 +136,19 @@ public:
         item(0, 3 + races_[0]) = item(0, 6 + races_[1]) = 1;
         const Grid<float> outputs = network_.predict(inputs_.of(state), item);
         for (int at = 0; at < waits.count(); ++at) within[at] = sigmoid(outputs(0, at) + offsets_[at]);
-        for (int at = minute - 1; at >= 0; --at) within[at] = std::min(within[at], within[at + 1]);
-        for (int at = minute; at < waits.count(); ++at)
-            within[at] = std::max(within[at], at == minute ? habit : within[at - 1]);
+        makeRising();
         const int peak = k.whole("PEAK");
         value = threshold * std::exp(clip(outputs(0, peak) + offsets_[peak], 0, 4));
     }
 
+    /// The chance within a minute stands, and the others give way.
+    void makeRising() {
+        for (int at = minute - 1; at >= 0; --at) within[at] = std::min(within[at], within[at + 1]);
+        for (int at = minute + 1; at < waits.count(); ++at) within[at] = std::max(within[at], within[at - 1]);
+    }
+
     Part k;
+    bool given_soon;  ///< whether an attack that is likely within two minutes is timed given that it comes by then
     List<int> waits = k.wholes("WAITS");  ///< in reports
     int minute = k.whole("MINUTE");
     List<double> within = List<double>(waits.count());

@@ -103,7 +103,8 @@ public:
     OpeningReader(const Rules& rules, const Part& race, const Part& matchup)
         : part(matchup["openings"]),
           k_(rules.model.constants("models.openings.belief")),
-          leeway_(rules.model.root().real("rush_leeway")),
+          power_(rules.model.root().real("belief_power")),
+          ties_(rules.model, part),
           aligner_(rules.model, race, part),
           presumption_(rules, part) {}
 
@@ -124,23 +125,12 @@ public:
         const Grid<float> corrections =
             network_ ? network_->predict(evidence.inputs, inputs) : Grid<float>(ids.count(), 1);
         List<double> log_odds;
+        const double power = power_ == 1 || evidence.state["by_hand"] != 0 ? 1 : power_;
         for (int at = 0; at < ids.count(); ++at)
-            log_odds.push_back(std::log(usual[at] * fits_[at]) + corrections(at, 0));
+            log_odds.push_back(power * (std::log(prior[at] * fits_[at]) + corrections(at, 0)) +
+                               std::log(usual[at] / prior[at]));
         Belief belief{softmax(log_odds), unfamiliar_};
-        for (int rush = rushes.count() - 1; rush >= 0; --rush) {
-            const int at = rushes[rush].whole("opening");
-            const int fact = rushes[rush].whole("fact");
-            if (fact < 0) continue;
-            const double believed = belief.chances[at];
-            const double least = facts[fact] > k_.real("LEAST_RUSH_CHANCE") ? facts[fact] : 0;
-            const double wanted = clip(believed, least, facts[fact] + leeway_);
-            if (wanted == believed) continue;
-            belief.unfamiliar = belief.unfamiliar && wanted < believed;
-            belief.chances[at] = 0;
-            const double factor = (1 - wanted) / sumOf(belief.chances);
-            for (double& chance : belief.chances) chance *= factor;
-            belief.chances[at] = wanted;
-        }
+        ties_.apply(belief.chances, facts, belief.unfamiliar);
         return belief;
     }
 
@@ -186,7 +176,8 @@ private:
     }
 
     Part k_;
-    double leeway_;
+    double power_;
+    Ties ties_;
     Aligner aligner_;
     Presumption presumption_;
     std::unique_ptr<Network> network_ = networkIfAny(part);

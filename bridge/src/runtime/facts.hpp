@@ -3,6 +3,7 @@
 
 #include "runtime/known_builds.hpp"
 #include "runtime/network.hpp"
+#include "runtime/relations.hpp"
 
 namespace comsat::detail::runtime {
 
@@ -58,13 +59,24 @@ public:
         Grid<float> item_inputs(names.count(), k_.whole("FACT_INPUTS"));
         List<double> found = vote(evidence, item_inputs);
         const Grid<float> corrections = network_ ? network_->predict(evidence.inputs, item_inputs) : Grid<float>();
+        for (int fact = 0; fact < names.count(); ++fact)
+            found[fact] = sigmoid(found[fact] + (fact < corrections.rows ? corrections(fact, 0) : 0));
+        return settle(found);
+    }
+
+    /// In line with what scouting has settled, and with each other.
+    List<double> settle(List<double> chances) const {
         const double least = k_.real("LEAST_CHANCE");
-        for (int fact = 0; fact < names.count(); ++fact) {
-            const double chance =
-                clip(sigmoid(found[fact] + (fact < corrections.rows ? corrections(fact, 0) : 0)), least, most);
-            found[fact] = settled[fact] == kYes ? most : std::min(chance, settled[fact] == kNo ? 1 - most : 1);
-        }
-        return found;
+        for (int fact = 0; fact < names.count(); ++fact)
+            chances[fact] =
+                clip(chances[fact], settled[fact] == kYes ? most : least, settled[fact] == kNo ? 1 - most : most);
+        relations_.reconcile(chances, settled);
+        return chances;
+    }
+
+    /// How many are the model's own. A user's follow them.
+    int declared() const {
+        return part_.has("declared") ? std::clamp(part_.whole("declared"), 0, names.count()) : names.count();
     }
 
     List<std::string> names;
@@ -176,6 +188,7 @@ private:
     Part part_;
     Part k_ = model_.constants("models.facts.forecast");
     FactSet set_{part_["set"]};
+    Relations relations_{model_, part_};
     std::unique_ptr<Network> network_ = networkIfAny(part_);
     List<int> once_ = part_.wholes("once");      ///< by event: whether the one that was seen is surely the first
     List<int> visits_ = part_.wholes("visits");  ///< likewise

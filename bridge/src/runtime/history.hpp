@@ -50,10 +50,9 @@ public:
         merge();
     }
 
-    /// The last of a matchup, oldest first.
-    List<PastGame> recent(const std::string& own, const std::string& enemy, int most) {
-        const List<Entry> chosen =
-            keep(games_, [&](const Entry& it) { return it.race == own && it.enemy_race == enemy; });
+    /// The last in which they played that race, oldest first.
+    List<PastGame> recent(const std::string& enemy, int most) {
+        const List<Entry> chosen = keep(games_, [&](const Entry& it) { return it.enemy_race == enemy; });
         List<PastGame> found;
         for (int at = std::max(chosen.count() - most, 0); at < chosen.count(); ++at)
             found.emplace_back(Json::parse(textOf(chosen[at])));
@@ -84,7 +83,6 @@ private:
         std::string id;
         std::int64_t time;
         std::pair<bool, int> worth;  ///< whether it has a result, and its frames
-        std::string race;
         std::string enemy_race;
         int file;  ///< or -1 for the game that is added
         std::size_t begin;
@@ -106,7 +104,7 @@ private:
     }
 
     static Entry entryOf(const PastGame& game, int file, std::size_t begin, std::size_t end) {
-        return {game.id, game.time, {game.won.has_value(), game.frames}, game.race, game.enemy_race, file, begin, end};
+        return {game.id, game.time, {game.won.has_value(), game.frames}, game.enemy_race, file, begin, end};
     }
 
     std::filesystem::path target() const { return write_dir_ / (stem_ + ".json"); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/state.hpp"
+#include "runtime/tallies.hpp"
 #include "runtime/verdicts.hpp"
 
 namespace comsat::detail::runtime {
@@ -15,16 +16,24 @@ struct Evidence {
     List<float> weights{};  ///< the posterior, a little flattened
 };
 
+/// Of a dated building: the frames between which it was started, and the last look for it.
+struct Date {
+    double after;
+    double by;
+    double looked;
+};
+
 class KnownBuilds {
 public:
     KnownBuilds(const Model& model, const Part& race, const Part& matchup)
         : part_(race["known"]),
           k_(model.constants("models.facts.known_builds")),
           temperature_(model.constants("models.evidence").real("TEMPERATURE")),
-          prior_(matchup.grid<float>("build_prior").cells),
+          priors_(matchup.grid<float>("build_prior")),
           columns_(matchup.grid<int>("slot_columns")),
           nodes_(matchup.wholes("slot_nodes")) {
         require(temperature_ > 0, "a temperature is negative");
+        if (part_.has("tallies")) tallies_.emplace(model, part_);
     }
 
     void weigh(Evidence& evidence) {
@@ -32,9 +41,11 @@ public:
         List<std::array<float, 2>> intervals;
         for (int slot = 0; slot < nodes_.count(); ++slot)
             intervals.push_back({state.values[columns_(slot, 0)], state.values[columns_(slot, 1)]});
-        if (intervals != intervals_ || seen_scores_.empty()) {
+        const int prior = priorIn(state);
+        if (intervals != intervals_ || prior != prior_ || seen_scores_.empty()) {
             intervals_ = intervals;
-            seen_scores_ = prior_;
+            prior_ = prior;
+            seen_scores_.assign(priors_.row(prior, builds_), priors_.row(prior, builds_) + builds_);
             for (int slot = 0; slot < nodes_.count(); ++slot) chargeSeen(slot, intervals[slot][0], intervals[slot][1]);
         }
         List<float>& scores = evidence.scores = seen_scores_;
@@ -44,9 +55,13 @@ public:
         const std::array<Short, 5> looks{shortOf(state.frame()), shortOf(state["looked.main"]),
                                          shortOf(state["looked.main_half"]), shortOf(state["looked.main_most"]),
                                          shortOf(state["looked.natural"])};
+        bool is_empty = true;
+        for (int slot = 0; slot < nodes_.count(); ++slot)
+            is_empty = is_empty && (traits_(slot, 0) != main_ || intervals[slot][1] == 0);
         for (int slot = 0; slot < nodes_.count(); ++slot) {
-            if (intervals[slot][1] == 0 && traits_(slot, 0) != research_) chargeUnseen(slot, looks, scores);
+            if (intervals[slot][1] == 0 && traits_(slot, 0) != research_) chargeUnseen(slot, looks, is_empty, scores);
         }
+        if (tallies_) tallies_->charge(state, scores);
         const float best =
             std::accumulate(scores.begin(), scores.end(), scores[0], [](float a, float b) { return std::max(a, b); });
         for (float& score : scores) score = std::min(0.0F, score - best);
@@ -55,6 +70,17 @@ public:
         const float* weights = evidence.weights.data();
         const float share = 1 / sumOver(builds_, [&](int at) { return weights[at]; });
         for (float& weight : evidence.weights) weight *= share;
+    }
+
+    List<Date> buildingDates(const State& state) const {
+        const std::array<double, 2> looks{state["looked.main_half"], state["looked.natural"]};
+        List<Date> dates;
+        for (int slot = 0; slot + 1 < nodes_.count(); ++slot) {
+            if (traits_(slot, 0) != main_) continue;
+            const double looked = traits_(slot, 2) != 0 ? looks[1] : looks[0];
+            dates.push_back({state.values[columns_(slot, 0)], state.values[columns_(slot, 1)], looked});
+        }
+        return dates;
     }
 
     /// The weight of the builds that have finished the node by that frame.
@@ -68,6 +94,7 @@ public:
 
 private:
     static Short shortOf(double frame) { return static_cast<Short>(whole(clip(frame, 0, kNever))); }
+    int priorIn(const State& state) const { return priors_.rows > 1 && state["by_hand"] > 0 ? 1 : 0; }
     float cost(const char* name) const { return single(costs_.real(name)); }
 
     void chargeSeen(int slot, float after, float by) {
@@ -89,7 +116,7 @@ private:
     }
 
     /// `looks` has now, and the looks at any, half and most of the main and at the natural.
-    void chargeUnseen(int slot, const std::array<Short, 5>& looks, List<float>& scores) {
+    void chargeUnseen(int slot, const std::array<Short, 5>& looks, bool is_empty, List<float>& scores) {
         if (unseen_[slot].empty()) sortUnseen(slot);
         const int duration = traits_(slot, 1);
         const auto charge = [&](int place, int before, float nats) {
@@ -107,10 +134,11 @@ private:
         }
         charge(unit_, looks[2] - duration, cost("unseen_unit"));
         if (traits_(slot, 0) == unit_) return;
+        const float if_empty = is_empty ? in_empty_main_ : 0;
         charge(main_, looks[1], cost("unseen_any"));
         charge(main_, looks[2], cost("unseen_half"));
-        charge(main_, looks[3], cost("unseen_most"));
-        charge(natural_, looks[4], cost(traits_(slot, 2) != 0 ? "unseen_expansion" : "unseen_natural"));
+        charge(main_, looks[3], cost("unseen_most") + if_empty);
+        charge(natural_, looks[4], cost(traits_(slot, 2) != 0 ? "unseen_expansion" : "unseen_natural") + if_empty);
         charge(our_base_, looks[0] - duration, cost("unseen_in_our_base"));
     }
 
@@ -126,11 +154,14 @@ private:
     Part part_;
     Part k_;
     double temperature_;
-    List<float> prior_;
+    Grid<float> priors_;  ///< a row for a bot, and one for a player by hand
+    int prior_ = 0;
+    std::optional<Tallies> tallies_;
     Grid<int> columns_;  ///< by slot: the features between which it was started
     List<int> nodes_;
-    int builds_ = prior_.count();
+    int builds_ = priors_.columns;
     Part costs_ = part_["costs"];
+    float in_empty_main_ = costs_.has("unseen_in_empty_main") ? cost("unseen_in_empty_main") : 0;
     int main_ = k_.whole("MAIN");
     int natural_ = k_.whole("NATURAL");
     int our_base_ = k_.whole("OUR_BASE");

@@ -12,15 +12,11 @@ struct Remembered {
 
     std::optional<bool> won;
     std::string build;
-    std::string own_opening;
-    List<double> belief;  ///< over their openings
-    List<double> facts;
-    int frames;
-    std::optional<int> first_attack;
-    std::map<std::string, int> finished_by;
+    std::string own_opening;  ///< or our race, if that was another
+    List<double> belief;      ///< over their openings
 };
 
-/// Of one matchup against one opponent.
+/// Of the games in which one opponent played one race.
 class Memory {
 public:
     explicit Memory(const Model& model)
@@ -28,7 +24,7 @@ public:
 
     /// Three rates of forgetting, and replying to our last build, are each trusted as well as they have predicted.
     List<double> nextOpening(const List<double>& prior) const {
-        if (games.empty()) return prior;
+        if (all.empty()) return prior;
         const Grid<double> habits = bandit_.grid<double>("HABITS");
         const double memory = bandit_.real("TRUST_MEMORY");
         List<List<double>> counts(habits.rows, List<double>(prior.count()));
@@ -43,7 +39,7 @@ public:
                                             : each[0]);
             return each;
         };
-        for (const Remembered& game : games) {
+        for (const Remembered& game : all) {
             const auto each = predictions();
             for (int at = 0; at < trust.count(); ++at)
                 trust[at] = memory * trust[at] + std::log(dot(each[at], game.belief) + bandit_.real("SURPRISE"));
@@ -58,62 +54,21 @@ public:
         return next;
     }
 
-    /// The chance of each fact in the next game, before anything is seen.
-    List<double> nextFacts(const List<double>& prior) const {
-        List<double> sums(prior.count());
-        double weight = 0;
-        for (const Remembered& game : games) {
-            sums = mixed(k.real("FACT_MEMORY"), sums, 1, game.facts);
-            weight = k.real("FACT_MEMORY") * weight + 1;
-        }
-        return mixed(1 / (weight + prior_games_), sums, prior_games_ / (weight + prior_games_), prior);
-    }
-
-    /// How far this opponent's habits move the log-odds of each fact.
-    List<double> factShifts(const List<double>& prior) const {
-        const double rare = k.real("RARE");
-        List<double> shifts = nextFacts(prior);
-        for (int at = 0; at < shifts.count(); ++at)
-            shifts[at] = logit(rare + (1 - 2 * rare) * shifts[at]) - logit(rare + (1 - 2 * rare) * prior[at]);
-        return shifts;
-    }
-
-    /// The soonest finish of a threat in the last games, or 0.
-    int habit(const std::string& name) const {
-        std::optional<int> soonest;
-        for (int at = firstOfHabits(); at < games.count(); ++at) {
-            const auto found = games[at].finished_by.find(name);
-            if (found != games[at].finished_by.end())
-                soonest = std::min(soonest.value_or(found->second), found->second);
-        }
-        return soonest.value_or(0);
-    }
-
-    /// How often the first attack came within the next minute, of the games that had got this far without one.
-    double attackHabit(int frame) const {
-        double waiting = 0;
-        double came = 0;
-        for (int at = firstOfHabits(); at < games.count(); ++at) {
-            const int first = games[at].first_attack.value_or(INT32_MAX);
-            if (games[at].frames <= frame || first <= frame) continue;
-            ++waiting;
-            came += first <= frame + attack_frames_;
-        }
-        return came / (waiting + prior_games_);
+    /// How often something held lately, from whether it did in each game. Empty if it never did.
+    std::string record(const List<char>& held) const {
+        const int told = std::clamp(k.whole("TOLD_GAMES"), 0, held.count());
+        const auto count = std::count(held.end() - told, held.end(), 1);
+        return count > 0 ? k.say("RECORD", {std::to_string(count), std::to_string(told)}) : "";
     }
 
     Part k;
-    List<Remembered> games;  ///< oldest first
+    List<Remembered> all;    ///< oldest first
+    List<Remembered> games;  ///< those in which we played this race, since results do not carry over
 
 private:
-    int firstOfHabits() const { return std::max(games.count() - habit_games_, 0); }
-
     static List<double> normalised(const List<double>& values) { return mixed(1 / sumOf(values), values, 0, values); }
 
     Part bandit_;
-    double prior_games_ = k.real("PRIOR_GAMES");
-    int habit_games_ = std::max(k.whole("HABIT_GAMES"), 0);
-    int attack_frames_ = k.whole("ATTACK_FRAMES");
 };
 
 }  // namespace comsat::detail::runtime

@@ -110,11 +110,13 @@ private:
             value += enemy->attack.value / enemies.count();
         }
         advice.attack = {rounded(within[first.minute], 1e4), std::nullopt, rounded(value, 1)};
+        const double soon = within[first.minute + 1];
+        const double level = first.given_soon && soon >= 0.5 ? soon / 2 : 0.5;
         for (int at = 0; at < within.count() && !advice.attack.likely_frame; ++at) {
-            if (!(within[at] >= 0.5)) continue;
+            if (!(within[at] >= level)) continue;
             const double wait = at > 0 ? first.waits[at - 1] : 0;
             const double chance = at > 0 ? within[at - 1] : 0;
-            const double reports = wait + (first.waits[at] - wait) * (0.5 - chance) / (within[at] - chance);
+            const double reports = wait + (first.waits[at] - wait) * (level - chance) / (within[at] - chance);
             advice.attack.likely_frame = advice.frame + whole(std::max(reports, 1.0) * kReportFrames);
         }
     }

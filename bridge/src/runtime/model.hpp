@@ -60,6 +60,13 @@ public:
     List<int> wholes(std::string_view key) const { return grid<int>(key).cells; }
     List<double> reals(std::string_view key) const { return grid<double>(key).cells; }
 
+    /// A few numbers are stored as a list in the tree.
+    List<double> numbers(std::string_view key) const {
+        List<double> found;
+        for (const Json& item : (*this)[key].json().items()) found.push_back(item.number());
+        return found;
+    }
+
     /// Lists of indices are stored as rows that are filled up with -1.
     List<List<int>> ragged(std::string_view key) const {
         const Grid<int> filled = grid<int>(key);

@@ -21,6 +21,7 @@ public:
         counts.update(frame, rows.units);
         push(past_, counts.totals, k_.whole("TREND_REPORTS"));
         losses_.update(rows.units, frame - std::exchange(frame_, frame));
+        if (frame <= k_.whole("HAND_FRAMES") && !by_hand_) checkHand(rows.units);
         for (const EconomyRow& row : rows.economy) {
             push(economy, row, rate_samples_);
             ++samples_;
@@ -57,6 +58,7 @@ public:
         state.set("supply_blocked", blocked_frames_);
         state.set("idle_production", totals.idle_production);
         state.set("queued", totals.queued);
+        state.set("by_hand", by_hand_ ? 1 : 0);
         state.set("workers", totals.workers);
         state.set("bases", totals.bases);
         state.set("army_value", totals.army_value);
@@ -83,6 +85,15 @@ public:
     std::map<std::pair<ResearchKind, int>, int> research;  ///< the finished level of each
 
 private:
+    void checkHand(const std::vector<UnitRow>& units) {
+        const int egg = k_.whole("EGG");
+        for (const UnitRow& row : units) {
+            const bool is_first_egg = row.type == egg && !std::exchange(has_morphed_, true);
+            by_hand_ = by_hand_ || row.queue > 1 ||
+                       (is_first_egg && within(row.frame, k_.whole("QUICKEST_HAND"), k_.whole("SLOWEST_HAND")));
+        }
+    }
+
     template <class Item>
     static void push(std::deque<Item>& items, const Item& item, int earlier) {
         if (static_cast<int>(items.size()) > std::max(earlier, 0)) items.pop_front();
@@ -98,6 +109,8 @@ private:
     Losses losses_;
     std::deque<Totals> past_;
     int frame_ = 0;
+    bool by_hand_ = false;
+    bool has_morphed_ = false;
     double samples_ = 0;
     double unspent_sum_ = 0;
     double blocked_frames_ = 0;

@@ -64,6 +64,11 @@ inline std::string timeNow() {
            "Z";
 }
 
+constexpr int kMostValue = 1000000;
+constexpr int kMostCount = 1000;
+constexpr int kKeptReports = 61;
+constexpr int kKeptSteps = 11;
+
 struct PastGame {
     /// Throws if the game is damaged.
     explicit PastGame(const Json& json)
@@ -83,7 +88,17 @@ struct PastGame {
         });
         json["finished_by"].forEachMember(
             [&](const std::string& name, const Json& it) { finished_by[name] = frameFrom(it); });
-        if (!json["attack"].isNull()) first_attack = frameFrom(json["attack"][0]);
+        if (!json["attack"].isNull()) {
+            first_attack = frameFrom(json["attack"][0]);
+            attack_peak = numbersFrom(json["attack"], 2, kMostValue)[1];
+        }
+        if (!json["pressure"].isNull()) pressure = numbersFrom(json["pressure"], kKeptReports, kMostValue);
+        if (!json["rush"].isNull()) rush = frameFrom(json["rush"]);
+        if (json.has("lost_workers")) numbersFrom(json["lost_workers"], kKeptSteps, kMostValue);
+        if (json.has("army")) {
+            json["army"].forEachMember(
+                [&](const std::string& name, const Json& it) { army[name] = numbersFrom(it, kKeptSteps, kMostCount); });
+        }
         if (!json.has("facts")) return;
         json["facts"].forEachMember([&](const std::string& name, const Json& it) {
             require(it.number() >= 0 && it.number() <= 1, "a chance is out of range");
@@ -94,6 +109,16 @@ struct PastGame {
     static int frameFrom(const Json& json) {
         require(within(json.integer(), 0, kMaxFrames) && json.integer() == json.number(), "a frame is out of range");
         return json.integer();
+    }
+
+    static List<double> numbersFrom(const Json& json, int longest, double most) {
+        require(json.size() <= longest, "a list is too long");
+        List<double> numbers;
+        for (const Json& item : json.items()) {
+            require(item.number() >= 0 && item.number() <= most, "a number is out of range");
+            numbers.push_back(item.number());
+        }
+        return numbers;
     }
 
     std::string id;
@@ -108,6 +133,10 @@ struct PastGame {
     std::map<std::string, int> finished_by;
     std::map<std::string, double> facts;
     std::optional<int> first_attack;
+    double attack_peak = 0;
+    std::optional<List<double>> pressure;
+    int rush = 0;  ///< when one arrived, or 0
+    std::map<std::string, List<double>> army;
 };
 
 }  // namespace comsat::detail::runtime

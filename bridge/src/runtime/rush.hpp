@@ -21,7 +21,8 @@ public:
         if (state.frame() > k_.real("DOUBT_FRAMES")) return {rounded(1 - settled_, 1e4), false, {}, {}};
         double chance = 0;
         double frame = 0;
-        for (const Enemy* enemy : enemies) {
+        std::string reasons = evidence(state, seen);
+        for (Enemy* enemy : enemies) {
             const double soonest = soonestArrival(*enemy, seen);
             const double multiple = state["seen_army_value"] / attackThreshold(model_, soonest);
             const Outputs outputs = network_ ? predict(*enemy, multiple) : weighFacts(*enemy);
@@ -29,10 +30,13 @@ public:
             const double most =
                 k_["MOST_DELAY"].real(multiple >= 1 || soonest <= k_.real("FIRST_WAVE_FRAMES") ? "attack" : what);
             const double delay = std::min(k_.real("DELAY_FRAMES") * std::sinh(outputs.delay), most);
-            chance += std::min(outputs.chance, settled_);
-            frame += clip(soonest + delay, state.frame(), rush_frames_);
+            const RushChance alone{std::min(outputs.chance, settled_),
+                                   clip(soonest + delay, state.frame(), rush_frames_)};
+            const RushChance blended = enemy->rush(alone, reasons);
+            chance += blended.probability;
+            frame += blended.likely_frame;
         }
-        return {rounded(chance / enemies.count(), 1e4), false, whole(frame / enemies.count()), evidence(state, seen)};
+        return {rounded(chance / enemies.count(), 1e4), false, whole(frame / enemies.count()), reasons};
     }
 
 private:
@@ -63,7 +67,7 @@ private:
         Outputs outputs{0, part_.real("delay")};
         part_["facts"].json().forEachMember([&](const std::string& name, const Json& weight) {
             const int at = enemy.race_facts.names.find(name);
-            if (at >= 0) outputs.chance += weight.number() * enemy.facts[at];
+            if (at >= 0) outputs.chance += weight.number() * enemy.facts_alone[at];
         });
         return outputs;
     }

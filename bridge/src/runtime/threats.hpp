@@ -37,6 +37,15 @@ struct CurveGrid {
     List<int> edges = k.wholes("EDGES");
 };
 
+/// It rises from 0 to `height` between two frames.
+struct Ramp {
+    double at(double frame) const { return height * clip((frame - first) / std::max(last - first, 1.0), 0, 1); }
+
+    double height = 0;
+    double first = 0;
+    double last = 0;
+};
+
 /// A curve is worked out only at the points that are asked for.
 class ThreatForecast {
 public:
@@ -77,6 +86,8 @@ public:
         const int bys = state.block("started_by");
         for (int target = 0; target < names.count(); ++target) {
             const double by = state.values[bys + nodes[target]];
+            mixIn(target, 1, {});
+            curves_[target].implied.clear();
             by > 0 ? setSeen(target, whole(by + frames[target]), now) : setUnseen(target, now, base, outputs);
         }
     }
@@ -89,10 +100,24 @@ public:
         const auto piece =
             std::find_if(curve.pieces.begin(), curve.pieces.end(), [&](const Piece& it) { return point <= it.end; });
         const double chance = piece == curve.pieces.end() ? 0 : piece->offset + piece->share * summed(target, point);
-        return curve.habit > 0
-                   ? std::max(chance,
-                              curve.habit * clip((1.0 * point * grid_.step - curve.habit_from) / habit_spread_, 0, 1))
-                   : chance;
+        const double frame = 1.0 * point * grid_.step;
+        double mixed = curve.kept * chance + curve.remembered.at(frame);
+        for (const Ramp& least : curve.implied) mixed = std::max(mixed, least.at(frame));
+        return mixed;
+    }
+
+    /// After `update`: an unseen target keeps so much of its curve, and gains a ramp.
+    void mixIn(int target, double kept, const Ramp& remembered) {
+        curves_[target].kept = kept;
+        curves_[target].remembered = remembered;
+    }
+
+    /// After `update`: a threat that a fact brings with it is as likely as that fact makes it.
+    void raiseBy(const List<double>& facts) {
+        for (int at = 0; at < implied_.rows; ++at) {
+            const double* row = implied_.row(at, 5);  // the fact, the target, their share, and from and to which frame
+            curves_[whole(row[1])].implied.push_back({facts[whole(row[0])] * row[2], row[3], row[4]});
+        }
     }
 
     /// Of a deadline's curve or, from 2 on, a need's. Dangers are taken as independent, and the parts of one as
@@ -113,7 +138,7 @@ public:
     int units = part.whole("units");  ///< how many of them are, all at the front
     List<int> nodes = part.wholes("nodes");
     List<int> frames = part.wholes("frames");
-    List<int> habits = List<int>(names.count());  ///< this opponent's soonest finish of each, or 0
+    List<int> soonest = part.wholes("soonest");
 
 private:
     /// Up to its end, the curve is linear in the summed density.
@@ -127,8 +152,9 @@ private:
         int first = 0;
         List<double> seen;  ///< from the first point until it is 1, if the thing was seen
         List<Piece> pieces;
-        double habit = 0;
-        double habit_from = 0;
+        double kept = 1;
+        Ramp remembered{};
+        List<Ramp> implied{};
     };
 
     /// The last point of the density stands for all later ones.
@@ -138,7 +164,7 @@ private:
     }
 
     int firstPoint(int target, int now) const {
-        return std::clamp(grid_.pointAt(soonest_[target]) + 1, 1, std::max(grid_.points(now) - 1, 1));
+        return std::clamp(grid_.pointAt(soonest[target]) + 1, 1, std::max(grid_.points(now) - 1, 1));
     }
 
     /// What is seen was mostly finished shortly before `by`.
@@ -175,10 +201,6 @@ private:
             reached += chance;
             first = end + 1;
         }
-        if (habits[target] == 0) return;
-        // A habit fades once its frame has passed with nothing seen.
-        curve.habit = k_.real("HABIT_CHANCE") * std::pow(0.5, 1.0 * std::max(now - habits[target], 0) / grid_.horizon);
-        curve.habit_from = std::max<double>(habits[target] - habit_spread_, soonest_[target]);
     }
 
     CurveGrid grid_;
@@ -188,11 +210,10 @@ private:
     Grid<double> density_;
     Grid<double> summed_ = density_;
     Network network_{part["network"]};
-    List<int> soonest_ = part.wholes("soonest");
+    Grid<double> implied_ = part.has("implied") ? part.grid<double>("implied") : Grid<double>();
     Grid<int> dangers_ = part.grid<int>("dangers");  ///< the curve, and its two parts
     List<int> told_spans_ = k_.wholes("TOLD_SPANS");
     List<int> voted_frames_ = k_.wholes("VOTED_FRAMES");
-    double habit_spread_ = k_.real("HABIT_SPREAD_FRAMES");
     List<Curve> curves_ = List<Curve>(names.count());
 };
 

@@ -13,14 +13,20 @@ from comsat.game.facts.verdicts import HIGH, LOW, NEVER, OPEN, YES, FactSet
 from comsat.game.rules import Race
 from comsat.kernels import clip, kernel
 from comsat.models.evidence import Evidence
-from comsat.models.facts.known_builds import KnownBuilds
+from comsat.models.facts.known_builds import SLOWED, KnownBuilds
+from comsat.models.facts.relations import no_relations, relations_of
 from comsat.models.facts.votes import Scouted, scouted, vote
 from comsat.models.network import Network
 from comsat.storage import Array
 
-FACT_INPUTS = 17
+# The network's inputs for each fact. The vote has one for each temperature, and `_LOOKED` one for each look.
+_VOTED_ODDS, _VOTED_SHARE, _RATE, _PRESUMED_TRUE, _PRESUMED_OPEN = 0, 2, 4, 5, 6
+_SEEN, _SURELY_IN_TIME, _POSSIBLY_IN_TIME, _OVERDUE, _LOOKED = range(7, 12)
+_VOTE_BY_VOTERS, _VOTE_BY_FIT, FACT_INPUTS = range(15, 18)
 SETTLED = 0.99  # a building may have flown, and the enemy's start may have been guessed wrong
 LEAST_CHANCE = 0.003
+# By what is settled: NO, OPEN and YES.
+_LEAST, _MOST = np.array([LEAST_CHANCE, LEAST_CHANCE, SETTLED]), np.array([1 - SETTLED, SETTLED, SETTLED])
 _PRIOR_VOTES = 0.05  # the base rate's, beside the 1 of the best build
 _USUAL_DEADLINE = 4500  # stands in where a fact names no frame
 _LOOKS = "looked.main", "looked.main_half", "looked.main_most", "looked.natural"
@@ -37,16 +43,26 @@ class FactNetwork(Struct):
 
 
 class RaceFacts:
-    """The facts that can be true of the known builds' race. Those that `corrector` knows come first."""
+    """The facts that can be true of the known builds' race. Those that `corrector` knows come first, and `own` last."""
 
-    def __init__(self, facts: Sequence[Fact], known: KnownBuilds, corrector: FactNetwork | None = None) -> None:
-        named = {fact.name: fact for fact in facts if known.race in fact.races}
+    def __init__(
+        self,
+        facts: Sequence[Fact],
+        known: KnownBuilds,
+        corrector: FactNetwork | None = None,
+        own: Sequence[Fact] = (),
+        consistent: bool = True,
+    ) -> None:
+        named = {fact.name: fact for fact in (*facts, *own) if known.race in fact.races}
         learned = corrector.names if corrector else []
         self.set = FactSet([named[name] for name in dict.fromkeys([*learned, *named])])
         self.names, self._corrector, self._known = self.set.names, corrector, known
         self.bounds = known.bounds(self.set.events)
-        self._truth = np.stack([self.set.verdicts(bounds) for bounds in self.bounds])
-        self.rates = ((self._truth == YES).sum(0) + 0.3) / ((self._truth != OPEN).sum(0) + 0.6)
+        self.truth = np.stack([self.set.verdicts(bounds) for bounds in self.bounds])  # of each known build
+        real = self.truth[known.origins != SLOWED]
+        self.rates = ((real == YES).sum(0) + 0.3) / ((real != OPEN).sum(0) + 0.6)
+        self.declared = sum(known.race in fact.races for fact in facts)
+        self.relations = relations_of(self.set.facts, real, self.declared) if consistent else no_relations(self.names)
 
     def chances(self, evidence: Evidence, tables: list[Array]) -> Array:
         """(states, facts). `tables` has each state's seen starts."""
@@ -58,9 +74,12 @@ class RaceFacts:
             count = len(self._corrector.names)
             learned = np.ascontiguousarray(item_inputs[:, :count])
             log_odds[:, :count] += self._corrector.network.predict(evidence.inputs, learned)[..., 0]
-        chances = sigmoid(log_odds).clip(LEAST_CHANCE, SETTLED)
-        sure = np.where(seen.settled == YES, SETTLED, np.minimum(chances, 1 - SETTLED))
-        return np.where(seen.settled == OPEN, chances, sure)
+        return self.settle(sigmoid(log_odds), seen.settled)
+
+    def settle(self, chances: Array, settled: Array | None = None) -> Array:
+        """(states, facts), in line with what scouting has settled, and with each other."""
+        settled = np.full(chances.shape, OPEN) if settled is None else settled
+        return self.relations.reconciled(chances.clip(_LEAST[settled], _MOST[settled]), settled)
 
     def voted(self, evidence: Evidence, seen: Scouted) -> tuple[Array, Array]:
         """The known builds' log-odds (states, facts), and the network's inputs for each."""
@@ -73,9 +92,10 @@ class RaceFacts:
         return log_odds, item_inputs
 
     def prior(self, own: Race) -> Array:
-        """Each fact's rate against that race."""
-        weights = np.exp(self._known.prior(own))
-        return (weights @ (self._truth == YES) + self.rates) / (weights @ (self._truth != OPEN) + 1)
+        """Each fact's rate against a bot of that race."""
+        weights = np.exp(self._known.prior(own)[0])
+        rates = (weights @ (self.truth == YES) + self.rates) / (weights @ (self.truth != OPEN) + 1)
+        return self.relations.reconciled(rates[None], np.full((1, len(rates)), OPEN))[0]
 
     @cached_property
     def subjects(self) -> tuple[Array, Array, Array]:
@@ -107,19 +127,23 @@ def _describe(
         for fact in range(len(rates)):
             out, deadline = item_inputs[state, fact], deadlines[fact]
             log_odds[state, fact] = 0
-            for heat in (1, 0):
-                total = votes[state, fact, heat, 0] + votes[state, fact, heat, 1] + _PRIOR_VOTES
-                share = (votes[state, fact, heat, 1] + _PRIOR_VOTES * rates[fact]) / total
-                share = clip(share, LEAST_CHANCE, 1 - LEAST_CHANCE)
+            for temperature in (1, 0):
+                against, in_favour = votes[state, fact, temperature, 0], votes[state, fact, temperature, 1]
+                voters = against + in_favour + _PRIOR_VOTES
+                share = clip((in_favour + _PRIOR_VOTES * rates[fact]) / voters, LEAST_CHANCE, 1 - LEAST_CHANCE)
                 log_odds[state, fact] += log(share / (1 - share)) / 2
-                out[heat], out[2 + heat] = log(share / (1 - share)) / 3, share
+                out[_VOTED_ODDS + temperature] = log(share / (1 - share)) / 3
+                out[_VOTED_SHARE + temperature] = share
             low, high = bounds[state, events[fact], LOW], bounds[state, events[fact], HIGH]
             if_seen, if_unseen = signs[fact] * (high < NEVER), signs[fact] * (high == NEVER)
-            out[4] = log(rates[fact] / (1 - rates[fact])) / 3
-            out[5], out[6], out[7] = presumed[state, fact] == YES, presumed[state, fact] == OPEN, if_seen
-            out[8], out[9] = if_seen * tanh((deadline - high) / 1000), if_seen * tanh((deadline - low) / 1000)
-            out[10] = if_unseen * tanh((times[state, -1] - deadline) / 2000)
-            for look in range(times.shape[1] - 1):
-                out[11 + look] = if_unseen * clip(times[state, look] / deadline, 0, 1.2)
-            # How many builds had a say, and how well the best one fits.
-            out[15], out[16] = log(total) / 3 * out[0], tanh(fits[state] / 8) * out[0]
+            out[_RATE] = log(rates[fact] / (1 - rates[fact])) / 3
+            out[_PRESUMED_TRUE] = presumed[state, fact] == YES
+            out[_PRESUMED_OPEN] = presumed[state, fact] == OPEN
+            out[_SEEN] = if_seen
+            out[_SURELY_IN_TIME] = if_seen * tanh((deadline - high) / 1000)
+            out[_POSSIBLY_IN_TIME] = if_seen * tanh((deadline - low) / 1000)
+            out[_OVERDUE] = if_unseen * tanh((times[state, -1] - deadline) / 2000)
+            for look in range(len(_LOOKS)):
+                out[_LOOKED + look] = if_unseen * clip(times[state, look] / deadline, 0, 1.2)
+            out[_VOTE_BY_VOTERS] = log(voters) / 3 * out[_VOTED_ODDS]
+            out[_VOTE_BY_FIT] = tanh(fits[state] / 8) * out[_VOTED_ODDS]

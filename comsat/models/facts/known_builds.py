@@ -6,10 +6,10 @@ a log-likelihood: it loses for missing an interval, and for having what a look s
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 from comsat.arrays import Stored, require, require_array, require_indices
 from comsat.features.layout import Layout
@@ -22,6 +22,7 @@ from comsat.game.facts.starts import COLUMNS, HOME_NEAR, ITEM, US_FAR
 from comsat.game.facts.verdicts import HIGH, LOW, NEVER, ROW, Events
 from comsat.game.rules import FIRST_UNITS, RACES, UNITS, WORKERS, Race, UnitType
 from comsat.kernels import clip, kernel
+from comsat.models.facts.tallies import charge_tallies, tallies_of
 from comsat.storage import Array
 
 MAX_KNOWN_BUILDS = 4000
@@ -29,6 +30,9 @@ MAX_KNOWN_BUILDS = 4000
 _MAIN, _NATURAL, _AWAY, _OUR_BASE, _UNIT, _RESEARCH = range(6)
 _MAIN_PIXELS, _NATURAL_PIXELS, _OUR_BASE_PIXELS = 640, 1700, 1000
 _MINUTE = 1440
+UNKNOWN, BOT, HUMAN, SLOWED = range(4)  # a build's origin. The last is a bot's, stretched in time
+_ByOrigin = tuple[float, float, float, float]
+_ShortAndOver = tuple[float, float]
 _LOOKS = "frame", "looked.main", "looked.main_half", "looked.main_most", "looked.natural"
 
 
@@ -50,6 +54,12 @@ class Costs(NamedTuple):
     unseen_long: float = 0.3
     other_matchup: float = 2.0
     ended: float = 1.4  # for each minute since its game ended, or short games would fit whatever is not seen
+    # Bots meet bots and humans meet humans, so the prior is another for a player who plays by hand.
+    other_matchup_by_hand: float = 2.0
+    origin: _ByOrigin = (0, 0, 0, 0)
+    origin_by_hand: _ByOrigin = (0, 0, 0, 0)
+    tallies: tuple[_ShortAndOver, _ShortAndOver, _ShortAndOver] = ((0, 0), (0, 0), (0, 0))
+    unseen_in_empty_main: float = 0.0  # more, there and at the natural, while no building at all has been found
 
 
 class KnownBuilds(Struct, dict=True):
@@ -58,6 +68,7 @@ class KnownBuilds(Struct, dict=True):
     ends: Stored  # (builds, 3): the end of its rows, the last frame of its game, and the other player's race
     weights: Stored
     costs: Costs = Costs()
+    origins: Stored = field(default_factory=lambda: np.zeros(0, np.int8))  # if there are none, all are UNKNOWN
 
     def __post_init__(self) -> None:
         require_array(self.starts, np.int16, None, COLUMNS)
@@ -66,7 +77,11 @@ class KnownBuilds(Struct, dict=True):
         require(0 < len(self.ends) <= MAX_KNOWN_BUILDS and self.weights.min() > 0, "the known builds do not add up")
         require_indices(self.starts[:, ITEM], ITEM_CODES)
         require_indices(np.diff(self.ends[:, 0], prepend=0), 2000)
-        require(min(self.costs) >= 0 and self.costs.slack > 0, "a cost is negative")
+        if not self.origins.size:
+            self.origins = np.full(len(self.ends), UNKNOWN, np.int8)
+        require_array(self.origins, np.int8, len(self.ends))
+        require_indices(self.origins, SLOWED + 1)
+        require(all(np.min(np.array(cost)) >= 0 for cost in self.costs) and self.costs.slack > 0, "a cost is negative")
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -81,19 +96,37 @@ class KnownBuilds(Struct, dict=True):
         return np.stack([events.true_bounds(*build) for build in zip(self.tables, frames, strict=True)])
 
     def prior(self, own: Race) -> Array:
-        """The log of each build's weight, against that race."""
+        """The log of each build's weight against that race: a row for a bot, and one for a player by hand."""
         return self._priors[RACES.index(own)]
+
+    def prior_in(self, states: States) -> Array:
+        """(states, builds)"""
+        return self.prior(states.layout.own)[(states.column("by_hand") > 0).view(np.int8)]
 
     @cached_property
     def _priors(self) -> Array:
-        elsewhere = self.ends[:, 2] != np.arange(len(RACES))[:, None]
-        return np.log(self.weights.astype(float)) - self.costs.other_matchup * elsewhere
+        costs, elsewhere = self.costs, self.ends[:, 2] != np.arange(len(RACES))[:, None, None]
+        by_matchup = np.array([[costs.other_matchup], [costs.other_matchup_by_hand]]) * elsewhere
+        by_origin = np.array([costs.origin, costs.origin_by_hand])[:, self.origins]
+        return np.log(self.weights.astype(float)) - by_matchup - by_origin
+
+    @cached_property
+    def tallies(self) -> Array:
+        return tallies_of(self.race, self.starts, self.ends[:, 0], self.origins != UNKNOWN)
+
+    @cached_property
+    def _cost_arrays(self) -> tuple[Array, Array]:
+        return np.array([*self.costs[: _LONG + 1], self.costs.unseen_in_empty_main]), np.array(
+            self.costs.tallies, float
+        )
 
     def scores(self, states: States) -> Array:
         """(states, builds): the log-likelihood of what was scouted."""
         since_end = np.maximum(np.minimum(states.frames[:, None], FACT_FRAMES) - self.ends[:, 1], 0)
         scores = since_end * (-self.costs.ended / _MINUTE)
-        _score(states.vectors, *slot_columns(states.layout, self.race), *self.slots, np.array(self.costs), scores)
+        slot_costs, tally_costs = self._cost_arrays
+        _score(states.vectors, *slot_columns(states.layout, self.race), *self.slots, slot_costs, scores)
+        charge_tallies(states, self.tallies, tally_costs, scores)
         return scores
 
     def finishes(self, names: Sequence[str]) -> Array:
@@ -148,6 +181,20 @@ def dated_starts(layout: Layout, race: Race) -> Array:
 
 
 @cache
+def building_columns(layout: Layout) -> Array:
+    """For each dated building: the columns of the frames after and by which it was started, and of the look for it."""
+    items = ((name, ITEMS[event.items[0]]) for name, event in slot_events(cast(Race, layout.enemy)).items())
+    return np.array(
+        [
+            [layout.at[each] for each in (f"started_after.{name}", f"started_by.{name}", look)]
+            for name, item in items
+            if isinstance(item, UnitType) and item.building
+            for look in ["looked.natural" if item.id in FIRST_UNITS else "looked.main_half"]
+        ]
+    )
+
+
+@cache
 def slot_columns(layout: Layout, race: Race) -> tuple[Array, Array]:
     *dated, rush = slot_events(race)
     slots = [(layout.at[f"started_after.{name}"], layout.at[f"started_by.{name}"]) for name in dated]
@@ -158,6 +205,7 @@ def slot_columns(layout: Layout, race: Race) -> tuple[Array, Array]:
 _SLACK, _SLACK_SHARE, _LATE, _EARLY, _UNIT_SHARE, _ANY, _HALF, _MOST, _AT_NATURAL, _EXPANSION, _AT_US, _UNITS, _LONG = (
     range(13)
 )
+_EMPTY_MAIN = _LONG + 1
 
 
 @kernel
@@ -179,6 +227,9 @@ def _score(
             vectors[state, looks[3]],
             vectors[state, looks[4]],
         )
+        is_empty = True
+        for slot in range(len(columns)):
+            is_empty &= (kinds[slot, 0] != _MAIN) | (vectors[state, columns[slot, 1]] == 0)
         for slot in range(len(columns)):
             after, by, kind = vectors[state, columns[slot, 0]], vectors[state, columns[slot, 1]], kinds[slot, 0]
             # Without branches, so that the builds go through the processor's vectors.
@@ -196,8 +247,9 @@ def _score(
                     scores[state, build] -= weight * (late + early)
             elif by == 0 and kind != _RESEARCH:
                 takes, is_building, long = kinds[slot, 1], kind == _MAIN, costs[_LONG]
-                glimpse, look, search = costs[_ANY], costs[_HALF], costs[_MOST]
-                at_natural, at_us = costs[_EXPANSION if kinds[slot, 2] else _AT_NATURAL], costs[_AT_US]
+                glimpse, look, search = costs[_ANY], costs[_HALF], costs[_MOST] + is_empty * costs[_EMPTY_MAIN]
+                at_natural = costs[_EXPANSION if kinds[slot, 2] else _AT_NATURAL] + is_empty * costs[_EMPTY_MAIN]
+                at_us = costs[_AT_US]
                 of_unit = costs[_UNITS] * (kind == _UNIT)
                 for build in range(frames.shape[1]):
                     frame, place = frames[slot, build], places[slot, build]

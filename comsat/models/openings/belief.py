@@ -1,6 +1,5 @@
-"""Which opening the enemy is playing: a posterior from the aligner, corrected by a network, or else a likely rush."""
+"""Which opening the enemy is playing: a posterior from the aligner, corrected by a network, and tied to the facts."""
 
-from collections.abc import Mapping
 from math import exp, log
 from typing import NamedTuple
 
@@ -9,11 +8,13 @@ import numpy as np
 from comsat.arrays import softmax
 from comsat.kernels import clip, kernel
 from comsat.models.evidence import Evidence
+from comsat.models.facts.forecast import RaceFacts
 from comsat.models.facts.known_builds import KnownBuilds
 from comsat.models.network import Network
 from comsat.models.openings.catalogue import Catalogue
 from comsat.models.openings.presumed import PRESUMED_INPUTS, Presumption
 from comsat.models.openings.scouted_order import alignment_scores
+from comsat.models.openings.ties import Ties, ties_of
 from comsat.models.openings.vocabulary import start_of
 from comsat.storage import Array
 
@@ -22,8 +23,8 @@ BELIEF_INPUTS = 6 + PRESUMED_INPUTS
 _UNFAMILIAR_SCORE = -5.0  # `other` fits any evidence this well
 _MOST_RUSH_ODDS = 3.0
 _BORROWED_BUILDS = 0.02  # each opening also holds this much of the average build, so that none is ruled out
-_LEAST_RUSH_CHANCE = 0.3  # from which a rush's fact overrules the belief
-RUSH_LEEWAY = 0.05  # by which the belief may exceed that fact
+BELIEF_POWER = 0.8  # flattens the belief for a bot, whose opponents often play what no training game had
+RUSH_LEEWAY = 0.05  # by which the belief may exceed a fact that it is tied to
 
 
 class Belief(NamedTuple):
@@ -34,10 +35,10 @@ class Belief(NamedTuple):
 class OpeningReader:
     """The belief over one side's openings."""
 
-    def __init__(
-        self, catalogue: Catalogue, known: KnownBuilds, network: Network | None, leeway: float = RUSH_LEEWAY
-    ) -> None:
-        self._leeway = leeway
+    ties: Ties
+
+    def __init__(self, catalogue: Catalogue, known: KnownBuilds, network: Network | None, power: float = 1.0) -> None:
+        self._power = power
         self.catalogue, self.network = catalogue, network
         rules, ids = catalogue.rules, catalogue.ids
         bounds = np.stack([rules.bounds(table) for table in known.tables])
@@ -67,29 +68,26 @@ class OpeningReader:
         item_inputs[..., -PRESUMED_INPUTS:] = self.presumption.inputs(evidence.states)
         return log_odds, item_inputs, unfamiliar
 
-    def believe(
-        self, evidence: Evidence, prior: Array | None = None, facts: Mapping[str, Array] | None = None
-    ) -> Belief:
-        """`prior` takes the place of the catalogue's. `facts` has chances by name, for the rushes."""
+    def believe(self, evidence: Evidence, prior: Array | None = None, facts: Array | None = None) -> Belief:
+        """`prior` takes the place of the catalogue's. `facts` has the chances of those that `tie` was given."""
         catalogue = self.catalogue
         log_odds, item_inputs, unfamiliar = self.weigh(evidence)
         if self.network:
             log_odds += self.network.predict(evidence.inputs, item_inputs)[..., 0]
+        if self._power != 1:
+            log_odds[evidence.states.column("by_hand") == 0] *= self._power
         if prior is not None:
             log_odds += np.log(prior / catalogue.prior)
         chances, scouted = softmax(log_odds), evidence.states.column("scouted") > 0
         chances[~scouted] = catalogue.prior if prior is None else prior
-        for rush in reversed(catalogue.rules.rushes):
-            if facts and rush.fact in facts and rush.opening in catalogue.ids:
-                at, chance = catalogue.ids.index(rush.opening), facts[rush.fact]
-                believed = chances[:, at]
-                wanted = np.minimum(np.maximum(believed, chance * (chance > _LEAST_RUSH_CHANCE)), chance + self._leeway)
-                for state in np.flatnonzero(scouted & (wanted != believed)):
-                    unfamiliar[state] &= wanted[state] < believed[state]
-                    chances[state, at] = 0
-                    chances[state] *= (1 - wanted[state]) / chances[state].sum()
-                    chances[state, at] = wanted[state]
+        if facts is not None:
+            self.ties.apply(chances, facts, unfamiliar, scouted)
         return Belief(chances, unfamiliar)
+
+    def tie(self, facts: RaceFacts, leeway: float, beyond_rushes: bool) -> "OpeningReader":
+        labels = self.members[:, : len(self.catalogue.ids)]
+        self.ties = ties_of(self.catalogue, facts.names, leeway, labels, facts.truth if beyond_rushes else None)
+        return self
 
 
 @kernel

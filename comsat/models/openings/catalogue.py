@@ -93,6 +93,13 @@ class Catalogue(Struct, dict=True):
         nearest = {at: self._nearest(row, said[at], bounds[at]) for at, row in zip(unnamed, similarity, strict=True)}
         return [nearest[at] if at in nearest else ids.index(id_) for at, id_ in enumerate(said)]
 
+    def truthful(self, label: str, player: PlayerSummary) -> str:
+        """`label`, unless one of its words says that they lack what they built. Then it is the rules' own id."""
+        said = describe(self.rules, self.recipe, player)
+        # Each part's last word is for a build that has none of the others.
+        denies = any(part[-1].text in label and part[-1].text not in said for part in self.rules.parts[1:])
+        return said if denies and self.recipe == "openings" and said != self.rules.other else label
+
     def plain_label(self, starts: Array) -> str:
         """Without the aligner, for a live game: the rules' id, else the most played opening that could stand for it."""
         bounds = self.rules.bounds(starts)

@@ -87,3 +87,12 @@ def _find_quantiles(curves: Array, level: float, frames: Array) -> None:
                 before = curves[at, point - 1]
                 frames[at] = int((point - 1 + (level - before) / (curves[at, point] - before)) * GRID)
                 break
+
+
+@kernel
+def mix_in_ramps(curves: Array, unseen: Array, kept: Array, added: Array, first: Array, last: Array) -> None:
+    """In place: each unseen target keeps so much of its curve, and gains so much between two frames."""
+    for target in range(len(curves)):
+        for point in range(curves.shape[1] if unseen[target] else 0):
+            ramp = clip((point * GRID - first[target]) / (last[target] - first[target]), 0.0, 1.0)
+            curves[target, point] = kept[target] * curves[target, point] + added[target] * ramp

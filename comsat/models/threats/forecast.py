@@ -22,9 +22,6 @@ from comsat.storage import Array
 _TOLD_SPANS = (2, 4, 6, 11)  # the network is told the base rate of a finish by the end of each
 _VOTED_FRAMES = 0, HORIZON  # and the known builds' vote on a finish by this many frames from now
 THREAT_INPUTS = READINESS_INPUTS + len(_TOLD_SPANS) + len(_VOTED_FRAMES)
-# The soonest that an opponent has ever had a thing is taken to recur with at least this chance.
-_HABIT_CHANCE = 0.12
-_HABIT_SPREAD_FRAMES = 480
 
 
 class ThreatModel(Struct):
@@ -47,12 +44,8 @@ class ThreatModel(Struct):
         base = look_up(self.base, evidence.states)
         return sigmoid(base + self.network.predict(evidence.inputs, threat_inputs(evidence, self.targets, base)))
 
-    def curves(self, evidence: Evidence, habits: Array | None = None, all_seen: bool = False) -> Iterator[Array]:
-        """For each state, the targets' curves.
-
-        `habits` has the soonest finish of each target by this opponent in earlier games, or 0.
-        With `all_seen`, what is not known to be started is not.
-        """
+    def curves(self, evidence: Evidence, all_seen: bool = False) -> Iterator[Array]:
+        """For each state, the targets' curves. With `all_seen`, what is not known to be started is not."""
         states, targets = evidence.states, self.targets
         density = self.density[RACES.index(states.layout.own)]
         hazards, started = self.hazards(evidence).astype(np.float64), states.block("started_by")[:, targets.nodes]
@@ -61,10 +54,7 @@ class ThreatModel(Struct):
             lows = targets.soonest
             if all_seen:
                 lows = np.where(by > 0, highs - GRID, np.maximum(lows, now + targets.frames))
-            curves = arrival_curves(now, chances, density, lows, highs)
-            if habits is not None:
-                _bring_forward(curves, now, habits * (highs == 0), lows)
-            yield curves
+            yield arrival_curves(now, chances, density, lows, highs)
 
 
 def threat_inputs(evidence: Evidence, targets: Targets, base: Array) -> Array:
@@ -98,12 +88,3 @@ def _add_votes(frames: Array, weights: Array, finishes: Array, item_inputs: Arra
                 for build in range(finishes.shape[1]):
                     share += weights[state, build] * (finishes[target, build] <= latest)
                 item_inputs[state, target, at - len(_VOTED_FRAMES)] = log((share + 0.01) / (1.01 - share)) / 3
-
-
-def _bring_forward(curves: Array, now: int, habits: Array, lows: Array) -> None:
-    """A habit fades once its frame has passed with nothing seen. It never puts a threat back."""
-    frames = np.arange(curves.shape[1]) * GRID
-    for target in np.flatnonzero(habits):
-        chance = _HABIT_CHANCE * 0.5 ** (max(now - habits[target], 0) / HORIZON)
-        ramp = (frames - max(habits[target] - _HABIT_SPREAD_FRAMES, lows[target])) / _HABIT_SPREAD_FRAMES
-        np.maximum(curves[target], chance * ramp.clip(0, 1), out=curves[target])

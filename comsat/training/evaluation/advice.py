@@ -18,12 +18,10 @@ from comsat.game.rules import TYPE_IDS, VALUE, Race, type_id
 from comsat.models.model import Model, expected_army
 from comsat.storage import Array
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.risk import score_risk
 from comsat.training.evaluation.scores import Measure, Scores
 from comsat.training.players import PlayerExamples, seats_of
 from comsat.training.purchases import built_next, can_make, own_counts, research_by, winners_of
 
-score_defence = score_risk
 _STRIDE = 4  # reports
 _PERIOD_FRAMES = 2 * HORIZON  # the usual army is by matchup, and by this stretch of the game
 _FIREBAT = type_id("Firebat")

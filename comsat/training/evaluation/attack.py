@@ -37,10 +37,6 @@ class _Case(NamedTuple):
     def came(self) -> Array:
         return self.wait <= WAITS[MINUTE]
 
-    @property
-    def cells(self) -> list[tuple[str, int]]:
-        return [(self.seat.enemy.race, minute) for minute in (self.states.frames // ATTACK_FRAMES).tolist()]
-
 
 def score_attack(fold: Fold, scores: Scores) -> None:
     """The base rate and the usual wait and size are by the enemy's race and the minute."""
@@ -53,10 +49,12 @@ def score_attack(fold: Fold, scores: Scores) -> None:
     for case in tested:
         game = case.seat.game
         within, value = fold.model.attack.forecast(case.states, case.army_value)
-        rate, wait, peak = np.array([usual.get(cell, (0, np.inf, 0)) for cell in case.cells]).T
+        rate, wait, peak = np.array([usual.get(cell, (0, np.inf, 0)) for cell in _cells(case.states)]).T
         errors = ((guess - case.came) ** 2 for guess in (within[:, MINUTE], simple(case) if simple else rate, rate))
         scores.add(Measure("attack", "Brier skill", simple_name if simple else source, skills), game, *errors)
-        likely = np.array([median_frame(0, chances) or np.nan for chances in within.tolist()])
+        likely = np.array(
+            [median_frame(0, chances, fold.model.attack.given_soon) or np.nan for chances in within.tolist()]
+        )
         soon = likely <= 2 * ATTACK_FRAMES
         with np.errstate(invalid="ignore"):
             near = (
@@ -71,13 +69,24 @@ def score_attack(fold: Fold, scores: Scores) -> None:
         scores.add(stated, game, within[:, MINUTE][within[:, MINUTE] > 0.5], case.came[within[:, MINUTE] > 0.5])
 
 
-def _cases(model: Model, seats: Sequence[PlayerExamples]) -> Iterator[_Case]:
+def base_rates(fold: Fold) -> Callable[[States], Array]:
+    """Of an attack within a minute of each state."""
+    seats = seats_of(fold.train) or fold.seats()
+    usual = _usual(list(_cases(fold.model, seats, with_army=False)))
+    return lambda states: np.array([usual.get(cell, (0,))[0] for cell in _cells(states)])
+
+
+def _cells(states: States) -> list[tuple[str, int]]:
+    return [(states.layout.enemy, minute) for minute in (states.frames // ATTACK_FRAMES).tolist()]
+
+
+def _cases(model: Model, seats: Sequence[PlayerExamples], with_army: bool = True) -> Iterator[_Case]:
     for seat in (seat for seat in seats if seat.has_truth):
         attacks = attacks_on(seat)
         followed = np.arange(len(attacks.wait)) < len(attacks.wait) - WAITS[MINUTE]
         if (scored := followed & (attacks.multiple < 1) & (seat.states.frames <= EARLY_FRAMES)).any():
             states = seat.states.take(scored)
-            value = army_value(model.hidden, model.sides, states)
+            value = army_value(model.hidden, model.sides, states) if with_army else np.zeros(0)
             yield _Case(seat, states, value, attacks.wait[scored], attacks.peak[scored])
 
 
@@ -85,7 +94,7 @@ def _usual(cases: Sequence[_Case]) -> dict[tuple[str, int], tuple[float, float, 
     """The rate; the median wait, of attacks within two minutes; and the median peak."""
     rows = defaultdict(list)
     for case in cases:
-        for cell, *row in zip(case.cells, case.wait, case.peak, strict=True):
+        for cell, *row in zip(_cells(case.states), case.wait, case.peak, strict=True):
             rows[cell].append(row)
     usual = {}
     for cell, (wait, peak) in ((cell, np.array(found).T) for cell, found in rows.items()):

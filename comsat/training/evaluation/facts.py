@@ -21,7 +21,7 @@ CORE_FACTS = (
     *("early_pool", "nine_pool", "overpool", "twelve_pool", "hatchery_first", "two_gateways", "mass_gateways"),
     *("two_barracks", "fast_expand", "one_base", "proxy", "turtle", "gas_steal"),
 )
-_FIRST_FRAME, _LAST_FRAME = 2880, 8640
+FIRST_FRAME, LAST_FRAME = 2880, 8640
 _RULE_FRAMES = 1440
 _PRIOR_REPORTS = 20
 
@@ -36,7 +36,7 @@ class FactCase(NamedTuple):
 
 def fact_cases(facts: RaceFacts, seats: Sequence[PlayerExamples]) -> Iterator[FactCase]:
     for seat in (seat for seat in seats if seat.has_truth):
-        if len(reports := np.flatnonzero((seat.states.frames >= _FIRST_FRAME) & (seat.states.frames <= _LAST_FRAME))):
+        if len(reports := np.flatnonzero((seat.states.frames >= FIRST_FRAME) & (seat.states.frames <= LAST_FRAME))):
             verdicts = true_facts(facts.set, seat.enemy)
             yield FactCase(seat, reports, np.where(verdicts == OPEN, np.nan, verdicts == YES))
 
@@ -77,7 +77,7 @@ def _score_race(fold: Fold, scores: Scores, race: Race) -> None:
         return 3 * (case.reports * REPORT_FRAMES // _RULE_FRAMES)[:, None] + verdicts
 
     taught = list(fact_cases(facts, seats_of(fold.train, enemy=race)))
-    by_rule = tabulate(taught, rule_cell, 3 * (_LAST_FRAME // _RULE_FRAMES + 1), facts.rates)
+    by_rule = tabulate(taught, rule_cell, 3 * (LAST_FRAME // _RULE_FRAMES + 1), facts.rates)
     rule_name = "calibrated rules" if taught else "the base rate"
     for case in fact_cases(facts, fold.seats(enemy=race)):
         guesses = chances_in(fold, case, facts), np.take_along_axis(by_rule, rule_cell(case), 0), facts.rates

@@ -46,8 +46,7 @@ def score_openings(fold: Fold, scores: Scores) -> None:
                     fold.model.evidence(states),
                     seat.game.seen_starts[seat.player][frame // REPORT_FRAMES],
                 )
-                rushes = dict(zip(facts.names, facts.chances(evidence, [table]).T, strict=True))
-                chances = reader.believe(evidence, facts=rushes).chances
+                chances = reader.believe(evidence, facts=facts.chances(evidence, [table])).chances
                 simple = baselines[frame](states) if frame in baselines else catalogue.prior[None]
                 simple_name = "rules and logistic regression" if fold.train else "the matchup's prior"
                 _score(scores, "openings", f"at frame {frame}", seat, label, chances, simple, simple_name)

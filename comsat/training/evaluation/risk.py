@@ -107,12 +107,19 @@ def _verdicts(model: Model, seat: PlayerExamples, states: States) -> _Verdicts:
     army, strengths = expected_army(model.hidden, model.sides, states), model.fights.strengths(own_counts(states))
     within, values = model.attack.forecast(states, army @ PRESSURE_VALUE)
     risks = model.risk.chances(states, strengths, army, within[:, MINUTE])
+    rush_chances, rush_frames = model.rush.forecast(states)
     said = _Verdicts(risks, *np.zeros((3, len(risks)), bool))
     alarm, held, races = RushAlarm(model.rush.threshold), True, [seat.enemy.race]
     for at, (needs, threats) in enumerate(_needs(model, seat, states)):
         frame, state = at * REPORT_FRAMES, states.take(slice(at, at + 1))
-        rush = alarm.update(forecast_rush(model.rush, state, races), frame, state.column("last_intrusion").item())
-        attack = Attack(likely_frame=median_frame(frame, within[at].tolist()), value=round(values[at]))
+        rush = alarm.update(
+            forecast_rush(state, [(rush_chances[at], rush_frames[at], "")]),
+            frame,
+            state.column("last_intrusion").item(),
+        )
+        attack = Attack(
+            likely_frame=median_frame(frame, within[at].tolist(), model.attack.given_soon), value=round(values[at])
+        )
         intruders = state.column("intruding_workers").item()
         outlook = Outlook(frame, risks[at], rush, attack, needs, threats, {}, army[at], races, intruders)
         danger = judge(model.fights, model.risk, outlook, strengths[at].tolist(), held)

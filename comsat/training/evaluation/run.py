@@ -8,15 +8,17 @@ from threadpoolctl import threadpool_limits
 
 from comsat.errors import ComsatError
 from comsat.models.model import load_model
-from comsat.training.evaluation.advice import score_army_advice, score_defence
+from comsat.training.evaluation.advice import score_army_advice
 from comsat.training.evaluation.army import score_army
 from comsat.training.evaluation.attack import score_attack
 from comsat.training.evaluation.facts import score_facts
 from comsat.training.evaluation.fold import Fold
 from comsat.training.evaluation.openings import score_memory, score_openings
 from comsat.training.evaluation.payoffs import score_payoffs
+from comsat.training.evaluation.risk import score_risk
 from comsat.training.evaluation.rush import score_rush
 from comsat.training.evaluation.scores import Figure, Scores, mean_figures
+from comsat.training.evaluation.series import score_series
 from comsat.training.evaluation.threats import score_threats
 from comsat.training.evaluation.win import score_win
 from comsat.training.examples import GameExamples
@@ -33,8 +35,9 @@ SCORERS: tuple[Scorer, ...] = (
     score_army,
     score_win,
     score_memory,
+    score_series,
     score_payoffs,
-    score_defence,
+    score_risk,
     score_army_advice,
 )
 

@@ -14,7 +14,7 @@ from comsat.models.model import Model, side_name
 from comsat.models.ontology import GAP
 from comsat.models.openings.catalogue import Catalogue, Opening, TypicalStep
 from comsat.models.openings.symbols import alphabet_of
-from comsat.models.openings.vocabulary import other_id
+from comsat.models.openings.vocabulary import name_of, other_id
 from comsat.review.facts import true_facts
 from comsat.views.pages.scene import Lanes, Scene
 from comsat.views.wording import capital, when
@@ -65,7 +65,8 @@ def build_orders(game: GameSummary, model: Model) -> list[BuildOrder]:
         opening, nearest, facts = None, [], true_facts(game, at, model) if len(game.players) == 2 else []
         if id_ := model.label(game, at):
             catalogue = model.sides[f"{player.race[0]}v{game.players[1 - at].race[0]}"].catalogue
-            opening = catalogue.openings[catalogue.ids.index(id_)]
+            unlisted = Opening(id_, name_of(id_), games=0, prior=1.0, typical=[], example=[])
+            opening = next((each for each in catalogue.openings if each.id == id_), unlisted)
             nearest = _nearest(model, catalogue, opening, player.build, game.frames)
         orders.append(BuildOrder(at, opening, nearest, _steps(player), facts))
     return orders

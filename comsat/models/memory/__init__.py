@@ -1,0 +1,1 @@
+"""What earlier games against an opponent say of this one."""
