@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
 import msgspec
@@ -10,7 +11,7 @@ import pytest
 
 from bridge.tests.driver import differences, python_plays
 from bridge.tests.test_parity import assert_alike
-from comsat.agent.history import MAX_HISTORY_BYTES, Histories, file_name, read_history
+from comsat.agent.history import MAX_HISTORY_BYTES, USUAL_BYTES, Histories, History, file_name, read_history
 from comsat.models.model import load_model
 from tests.bots.fixtures import SAMPLES
 from tests.bots.processes import ROOT
@@ -168,3 +169,21 @@ def test_a_full_history_in_the_read_folder_is_set_aside_once(runtime, bundled_ex
         assert runtime.play(bundled_export, SAMPLES[0], until=0, folder=tmp_path)["problem"] == ""
     assert len(list(tmp_path.glob("write/*.full"))) == 1
     assert [game.game for game in read_history(tmp_path / "write" / path.name).games[:-2]] == ["2003"]
+
+
+@pytest.mark.parametrize("count", [100, 300])
+@pytest.mark.parametrize("writer", ["python", "runtime"])
+def test_a_long_history_is_thinned_to_its_usual_size(runtime, bundled_export, writer, count, tmp_path):
+    game = python_plays(load_model(), SAMPLES[1], until=14400)[0].past_game("new", 0)
+    games = [msgspec.structs.replace(game, game=str(at), time=game.time - timedelta(count - at)) for at in range(count)]
+    games[0].pressure = None  # as a release wrote it
+    (tmp_path / "read").mkdir()
+    (tmp_path / "read" / file_name("rival")).write_bytes(msgspec.json.encode(History(opponent="rival", games=games)))
+    if writer == "python":
+        histories(tmp_path).add("rival", game)
+    else:
+        assert runtime.play(bundled_export, SAMPLES[1], folder=tmp_path, winner=0, until=14400)["problem"] == ""
+    assert (tmp_path / "write" / file_name("rival")).stat().st_size <= USUAL_BYTES
+    kept = histories(tmp_path).load("rival").games
+    assert [each.won for each in kept] == [True] * (count + 1)
+    assert kept[1].is_thinned and [kept[0], *kept[-10:-1]] == [games[0], *games[-9:]]

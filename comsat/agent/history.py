@@ -15,6 +15,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from filelock import FileLock
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from comsat.errors import ComsatError, FilePath, naming
 from comsat.game.clock import REPORT_FRAMES
@@ -27,6 +28,9 @@ HISTORY_VERSION = 1
 ARMY_STEP_FRAMES = 1440
 MOST_VALUE = 1_000_000
 MAX_HISTORY_BYTES = 64 << 20  # some 10,000 games
+USUAL_BYTES = 200_000  # so that 100 opponents fit in 20 MB
+# How a larger history is thinned, until it fits: the newest games that are spared, and whether to keep only the result.
+_THINNINGS = (24, False), (100, True), (10, False)
 _LOCK_SECONDS = 0.25  # every game on the server waits meanwhile
 _TURN_SECONDS = 60  # after which whoever took a turn must have been killed
 _LARGEST_FEATURE = 1e9
@@ -59,6 +63,10 @@ class PastGame(Struct):
     rush: Frame | None = None  # when one arrived
     army: dict[str, Annotated[list[Annotated[float, Meta(ge=0, le=1000)]], _ByStep]] = {}  # at every ARMY_STEP_FRAMES
     lost_workers: Annotated[list[_Value], _ByStep] = []  # ours by then
+
+    @property
+    def is_thinned(self) -> bool:
+        return self.pressure == []
 
     def __post_init__(self) -> None:
         # A bot may send any number. The first release writes larger ones than this, but does not read them.
@@ -163,6 +171,7 @@ class Histories:
             return msgspec.json.encode(msgspec.structs.asdict(new) | {"games": whole})
 
         games = merged(new.opponent, [*(file.history for file in files.values()), new]).games
+        _thin(games, len(encode(games)) - USUAL_BYTES)
         content = encode(games)
         if len(content) > MAX_HISTORY_BYTES and target in files and any(self.write_dir.glob(f"{target.name}.*.full")):
             # The folder that is only read still has the games that were set aside.
@@ -197,6 +206,18 @@ class Histories:
         with atomic_write(kept) as file:
             file.write(content)
         _log.warning("%s %s is kept as %s", path, why, kept)
+
+
+def _thin(games: list[PastGame], excess: int) -> None:
+    """Take that many bytes from the oldest games, in place. Results stay, and so does all that a release wrote."""
+    for spared, to_result in _THINNINGS:
+        for at, game in enumerate(games[:-spared]):
+            # The first releases kept no `pressure`, and learned no `peak_pressure` from a file.
+            is_learned = "peak_pressure" in game.evidence and "supply_total" not in game.evidence
+            if excess > 0 and (game.pressure is not None or is_learned):
+                thin = replace(game, evidence={}, finished_by={}, pressure=[], army={}, lost_workers=[])
+                games[at] = replace(thin, steps=[], facts={}) if to_result else thin
+                excess -= len(msgspec.json.encode(game)) - len(msgspec.json.encode(games[at]))
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

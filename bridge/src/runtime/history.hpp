@@ -34,6 +34,7 @@ inline std::string historyStem(const std::string& opponent) {
 class History {
 public:
     static constexpr int kMostBytes = 64 << 20;
+    static constexpr std::size_t kUsualBytes = 200000;
 
     /// A damaged file or game is passed over, and named in `problem`.
     History(const Options& options, const std::string& opponent)
@@ -87,6 +88,10 @@ private:
         int file;  ///< or -1 for the game that is added
         std::size_t begin;
         std::size_t end;
+        bool may_be_thinned;
+        std::string thinned{};  ///< its text, once it has been
+
+        std::size_t bytes() const { return thinned.empty() ? end - begin : thinned.size(); }
     };
 
     struct File {
@@ -104,7 +109,13 @@ private:
     }
 
     static Entry entryOf(const PastGame& game, int file, std::size_t begin, std::size_t end) {
-        return {game.id, game.time, {game.won.has_value(), game.frames}, game.enemy_race, file, begin, end};
+        const auto has = [&](const char* name) {
+            return std::any_of(game.evidence.begin(), game.evidence.end(),
+                               [&](const auto& it) { return it.first == name; });
+        };
+        // The first releases kept no pressure, and learned no peak of it from a file.
+        const bool is_new = game.pressure || (has("peak_pressure") && !has("supply_total"));
+        return {game.id, game.time, {game.won.has_value(), game.frames}, game.enemy_race, file, begin, end, is_new};
     }
 
     std::filesystem::path target() const { return write_dir_ / (stem_ + ".json"); }
@@ -171,6 +182,7 @@ private:
     }
 
     std::string textOf(const Entry& game) {
+        if (!game.thinned.empty()) return game.thinned;
         if (game.file < 0) return added_;
         std::string text(game.end - game.begin, '\0');
         std::ifstream& stream = files_[game.file].stream;
@@ -217,6 +229,29 @@ private:
                      }));
     }
 
+    std::size_t bytes() const {
+        const auto add_bytes = [](std::size_t sum, const Entry& it) { return sum + it.bytes() + 1; };
+        return std::accumulate(games_.begin(), games_.end(), std::size_t{4096}, add_bytes);
+    }
+
+    /// Takes from the oldest games until the file has its usual size, but spares so many of the newest.
+    void thin(int spared, bool to_result) {
+        Json emptied = Json::parse(R"({"evidence":{},"finished_by":{},"pressure":[],"army":{},"lost_workers":[]})");
+        if (to_result) emptied.fillFrom(Json::parse(R"({"steps":[],"facts":{}})"));
+        std::size_t size = bytes();
+        for (int at = 0; at < games_.count() - spared && size > kUsualBytes; ++at) {
+            Entry& game = games_[at];
+            if (!game.may_be_thinned) continue;
+            Json kept = emptied;
+            Json::parse(textOf(game)).forEachMember([&](const std::string& key, const Json& value) {
+                if (!emptied.has(key)) kept.add(key, value);
+            });
+            size -= game.bytes();
+            game.thinned = kept.dump();
+            size += game.bytes();
+        }
+    }
+
     void rewrite(const std::string& unique) {
         merge();
         // What cannot be read is about to be replaced, so the file's bytes are kept under another name.
@@ -225,10 +260,10 @@ private:
             const auto kept = keptAs(file.path, readFile(file.path, kMostBytes), ".unread");
             if (!std::filesystem::exists(kept)) std::filesystem::copy_file(file.path, kept);
         }
-        const auto add_bytes = [](std::size_t sum, const Entry& it) { return sum + it.end - it.begin + 1; };
-        const auto is_full = [&] {
-            return std::accumulate(games_.begin(), games_.end(), std::size_t{4096}, add_bytes) > kMostBytes;
-        };
+        thin(24, false);
+        thin(100, true);
+        thin(10, false);
+        const auto is_full = [&] { return bytes() > kMostBytes; };
         if (is_full()) dropWhatWasSetAside();
         if (is_full()) put(writePartial(games_, unique), keptAs(target(), unique, ".full"));
         while (is_full()) games_.erase(games_.begin(), games_.begin() + (games_.count() + 1) / 2);
