@@ -20,14 +20,14 @@ def opponents(
     ] = None,
     me: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="For learn: the bot's name in the games. It may be repeated."),
+        typer.Option(metavar="NAME", help="For learn: the bot's name, if it is in the games. It may be repeated."),
     ] = None,
     read_dir: ReadDir = None,
     write_dir: WriteDir = None,
     model: ModelPath = None,
     as_json: Json = False,
 ) -> None:
-    """Show what is remembered of each opponent, or learn them from replays and recordings."""
+    """Show what is remembered of each opponent, or learn them from anyone's replays and recordings."""
     from comsat.agent.history import Histories, History, merged, read_history
     from comsat.folders import data_folder
     from comsat.models.model import load_model
@@ -69,7 +69,7 @@ def _learn(paths: list[str], me: list[str], histories: "Histories", model: "Mode
     from comsat.review.learning import Learner
 
     if not paths:
-        raise ComsatError("give the games: comsat opponents learn PATH... --me NAME")
+        raise ComsatError("give the games: comsat opponents learn PATH... [--me NAME]")
     folder, mine = LadderFolder(paths), {name.casefold() for name in me}
     learner = Learner(model, histories, folder, mine)
     steps = [(source.name, partial(learner.take_game, source)) for source in folder.games]
@@ -78,9 +78,10 @@ def _learn(paths: list[str], me: list[str], histories: "Histories", model: "Mode
     try:
         each(steps, lambda step: step[0], lambda step: step[1](), as_json)
     finally:
-        if learner.players and not mine & {name.casefold() for name in learner.players}:
-            problem = f"nobody is named {' or '.join(me)}" if me else "give the bot's name with --me"
-            raise ComsatError(f"{problem}. {names_there(learner.players)}")
+        if me and learner.players and not mine & {name.casefold() for name in learner.players}:
+            tell(f"Nobody is named {' or '.join(me)}, so no result is kept. {names_there(learner.players)}", "yellow")
+        elif learner.players and not me:
+            tell("With no --me, these are taken as others' games, and no result is kept.", "yellow")
         for opponent, lesson in sorted(learner.lessons().items()):
             if lesson.games:
                 histories.add(opponent, *lesson.games)

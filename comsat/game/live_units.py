@@ -3,8 +3,10 @@
 import numpy as np
 
 from comsat.errors import ComsatError
-from comsat.game.rows import GONE, HALLUCINATION, UNIT_ROW, for_kernel
-from comsat.game.rules import CANONICAL, TYPE_IDS
+from comsat.game.clock import REPORT_FRAMES
+from comsat.game.rows import GONE, HALLUCINATION, UNIT_ROW, Rows, for_kernel
+from comsat.game.rules import CANONICAL, TYPE_IDS, Race
+from comsat.game.tech import army_types
 from comsat.kernels import kernel
 from comsat.storage import Array
 
@@ -57,3 +59,12 @@ def _merge(known: Array, count: int, rows: Array, player: int) -> int:
         if count > MAX_UNITS:
             break
     return count
+
+
+def armies_of(rows: Rows, last_frame: int, player: int, race: Race) -> Array:
+    """The true count of each of `army_types` at each report."""
+    live_units, types, counts = LiveUnits(), [unit.id for unit in army_types(race)], []
+    for chunk in rows.split(range(0, last_frame + 1, REPORT_FRAMES)):
+        live_units.update(chunk.units, player)
+        counts.append(live_units.counts()[types])
+    return np.clip(counts, 0, 255).astype(np.uint8)

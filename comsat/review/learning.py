@@ -16,7 +16,9 @@ from comsat.ladders.pairing import Member, pair, sides_of
 from comsat.models.model import Model
 from comsat.replays.games import parse_game
 from comsat.replays.sources import Source
-from comsat.review.past_games import filled_in, mark_of_past_game, past_game_of
+from comsat.review.past_games import WATCHED, filled_in, mark_of_past_game, past_game_of
+
+_WHOLE = "full-", "rgd-", "rep-"  # the ids of games that were learned whole, to which a replay adds nothing
 
 
 @dataclass
@@ -24,6 +26,7 @@ class Lesson:
     """What is learned of one opponent."""
 
     games: list[PastGame] = field(default_factory=list)  # to be written
+    is_met: bool = False  # in what was given
     added: int = 0
     corrected: int = 0  # in their result
     filled: int = 0
@@ -78,17 +81,18 @@ class Learner:
         for members in sorted(pairing.games, key=lambda members: min(member.at for member in members)):
             if all(self._entries[member.at].is_kept for member in members) and not members[0].verdict.ending:
                 continue
-            for side in self._sides_to_learn_from(members):
-                # A history's name is the one that the bot will look up, and a replay's is never a pseudonym.
-                named = max(
-                    members, key=lambda each: (self._entries[each.at].is_kept, self._marks[each.at].maker == "rep")
-                )
-                opponent = self._marks[named.at].seats[named.seat(1 - side)].name
-                if can_be_remembered(opponent):
-                    self._learn(members, side, opponent, lessons)
-                else:
+            ours = self._our_sides(members)
+            names = [self._name_of(members, side) for side in (0, 1)]
+            if len(ours) == 2:
+                self.skipped["game against itself"] += 1
+                continue
+            # Of others' games, each player's history takes one side. A player who met itself has the game once.
+            for side in ours or ([0] if names[0] == names[1] else [0, 1]):
+                if can_be_remembered(names[1 - side]):
+                    self._learn(members, side, bool(ours), lessons[names[1 - side]])
+                elif any(self._entries[member.at].source for member in members):
                     self.skipped["game against an opponent with no name"] += 1
-        return lessons
+        return {opponent: lesson for opponent, lesson in lessons.items() if lesson.is_met}
 
     def _take_kept_games(self) -> None:
         names = {*self.players, *(mark.seats[1].name for mark in self._marks if mark.is_remembered)}
@@ -97,45 +101,58 @@ class Learner:
                 self._entries.append(_Entry("", past=game, is_kept=True))
                 self._marks.append(mark_of_past_game(game, opponent, _sole(self._me)))
 
-    def _sides_to_learn_from(self, members: list[Member]) -> list[int]:
-        sides = sides_of(members, self._marks, self._me)
-        if not sides and self._marks[members[0].at].is_remembered:
-            return [members[0].seat(0)]
-        if len(sides) != 1:
-            self.skipped["game against itself" if sides else "game that the bot is not in"] += 1
-            return []
-        return sides
+    def _our_sides(self, members: list[Member]) -> list[int]:
+        """By name, or else by a history that has the game as one of ours."""
+        for_us = (each for each in members if (past := self._entries[each.at].past) and past.build != WATCHED)
+        return sides_of(members, self._marks, self._me) or [member.seat(0) for member in for_us][:1]
 
-    def _learn(self, members: list[Member], side: int, opponent: str, lessons: dict[str, Lesson]) -> None:
-        remembered = [
-            self._entries[member.at] for member in members if self._entries[member.at].past and not member.seat(side)
-        ]
-        kept = next((entry.past for entry in remembered if entry.is_kept), None)
-        game = kept or next((entry.past for entry in remembered), None)
+    def _name_of(self, members: list[Member], side: int) -> str:
+        """A history's name is the one that the bot will look up, and a replay's is never a pseudonym."""
+
+        def trust(member: Member) -> tuple[bool, bool]:
+            return self._entries[member.at].is_kept and member.seat(side) == 1, self._marks[member.at].maker == "rep"
+
+        names = (self._marks[each.at].seats[each.seat(side)].name for each in sorted(members, key=trust, reverse=True))
+        return next(filter(None, names), "")
+
+    def _learn(self, members: list[Member], side: int, is_ours: bool, lesson: Lesson) -> None:
+        """For the history of whoever faced that side."""
+        entries = [self._entries[member.at] for member in members if member.seat(side) == 0]
+        kept = next((entry.past for entry in entries if entry.is_kept), None)
+        known = [entry.past for entry in entries if entry.past and (entry.past.build != WATCHED) == is_ours]
         files = [member for member in members if self._entries[member.at].source]
-        whole = next((member for member in files if self._marks[member.at].view is None), None)
-        own = next((member for member in files if self._marks[member.at].view == member.seat(side)), None)
-        if game is None and (first := own or whole):
-            game, whole = self._past_game(first, side), whole if own else None
-        before = game
-        if game and whole and not game.game.startswith(("full-", "rgd-", "rep-")):
-            game = filled_in(game, self._past_game(whole, side))
-        if game is None or (game.enemy_race == "Unknown" and not remembered):
-            self.skipped[
-                "game in which a Random player was never seen" if game else "only the other player's view"
-            ] += 1
+        if not (game := self._account(kept if kept in known else next(iter(known), None), files, side)):
             return
-        lesson, is_filled = lessons[opponent], game != before
-        game = replace(game, won=_result(game, members[0], side))
-        lesson.added += not kept
-        lesson.filled += bool(kept and is_filled)
-        lesson.corrected += bool(kept and kept.won != game.won)
+        was_known, is_filled = kept in known, game != kept
+        if kept:
+            game = replace(game, game=kept.game, frames=max(game.frames, kept.frames))
+        game = replace(game, won=_result(game, members[0], side)) if is_ours else replace(game, build=WATCHED)
+        lesson.is_met = True
+        lesson.added += not was_known
+        lesson.filled += was_known and is_filled
+        lesson.corrected += bool(was_known and kept and kept.won != game.won)
         lesson.games += [game] if game != kept else []
 
-    def _past_game(self, member: Member, side: int) -> PastGame:
+    def _account(self, game: PastGame | None, files: list[Member], side: int) -> PastGame | None:
+        """What is known of it, or else its best file; filled in from one that has the enemy's side."""
+        told = next((each for each in files if self._marks[each.at].view != each.seat(side)), None)
+        if game is None:
+            first = next((each for each in files if self._marks[each.at].view in (None, each.seat(side))), told)
+            if first is None:
+                return None
+            if any(seat.race == "Unknown" for seat in self._marks[(told or first).at].seats):
+                self.skipped["game in which a Random player was never seen"] += 1
+                return None
+            game = past_game_of(self._model, *self._file(first), first.seat(side), self._marks[first.at].identity)
+            told = None if told is first else told
+        elif game.is_thinned or (told and self._marks[told.at].maker == "rep" and game.game.startswith(_WHOLE)):
+            told = None
+        return filled_in(game, self._model, *self._file(told), told.seat(side)) if told else game
+
+    def _file(self, member: Member) -> tuple[GameSummary, Recording | None]:
         source = self._entries[member.at].source
         assert source
-        return past_game_of(self._model, *_read(source), member.seat(side), self._marks[member.at].identity)
+        return _read(source)
 
 
 def _result(game: PastGame, member: Member, side: int) -> bool | None:

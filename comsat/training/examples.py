@@ -17,7 +17,7 @@ from comsat.game.clock import REPORT_FRAMES
 from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.facts.starts import true_starts
 from comsat.game.fog import setup_of
-from comsat.game.live_units import LiveUnits
+from comsat.game.live_units import armies_of
 from comsat.game.pressure import pressure_on
 from comsat.game.recording import Recording
 from comsat.game.rows import Rows
@@ -90,7 +90,7 @@ def extract_examples(content: bytes, with_skill: bool = False) -> GameExamples:
     )
     if not parsed.unfit:
         game.armies = {
-            player: _armies(parsed.rows, parsed.in_step_frames, player, game.race(player)) for player in (0, 1)
+            player: armies_of(parsed.rows, parsed.in_step_frames, player, game.race(player)) for player in (0, 1)
         }
     return game
 
@@ -139,11 +139,3 @@ def _skill(chunks: list[tuple[int, Rows]]) -> Array:
         skill.update(*chunk)
         values.append(skill.number_values())
     return np.array(values, np.float32)
-
-
-def _armies(rows: Rows, last_frame: int, player: int, race: Race) -> Array:
-    live_units, types, counts = LiveUnits(), [unit.id for unit in army_types(race)], []
-    for chunk in rows.split(range(0, last_frame + 1, REPORT_FRAMES)):
-        live_units.update(chunk.units, player)
-        counts.append(live_units.counts()[types])
-    return np.clip(counts, 0, 255).astype(np.uint8)

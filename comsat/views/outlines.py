@@ -14,6 +14,8 @@ from comsat.game.summary import GameSummary
 from comsat.models.model import Model, Side
 from comsat.models.openings.vocabulary import RUSHES
 from comsat.models.payoffs import Payoffs, balance_of
+from comsat.review.opponent_builds import builds_of
+from comsat.review.past_games import WATCHED
 
 Outline = dict[str, Any]
 FEWEST_REPLY_GAMES = 3
@@ -146,6 +148,7 @@ def outline_opponent(history: History, model: Model) -> Outline:
                     "played": {
                         name: {"games": games, "won": wins[name]}
                         for name, games in Counter(memory.played).most_common()
+                        if name != WATCHED
                     },
                 }
             )
@@ -156,4 +159,6 @@ def outline_opponent(history: History, model: Model) -> Outline:
         "won": results[True],
         "lost": results[False],
         "matchups": matchups,
+        "watched": sum(game.build == WATCHED for game in history.games),
+        "races": msgspec.to_builtins(builds_of(history.games, model)),
     }

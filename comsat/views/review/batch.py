@@ -28,6 +28,7 @@ from comsat.review.cache import ResultCache
 from comsat.review.distinct import Choice, bare_result, choose, name_alike, settled
 from comsat.review.facts import with_facts
 from comsat.review.learning import remembered_in
+from comsat.review.past_games import WATCHED
 from comsat.review.results import FileResults, GameResult, result_of
 from comsat.review.series import Series, digest_of
 from comsat.review.timeline import timeline_of
@@ -134,7 +135,11 @@ class Reviewer:
         found = []
         for source in ladder.histories:
             try:
-                found += [(source.name, mark) for _, mark in remembered_in(source, ladder, self.me)]
+                found += [
+                    (source.name, mark)
+                    for game, mark in remembered_in(source, ladder, self.me)
+                    if game.build != WATCHED
+                ]
             except ComsatError as error:
                 batch.errors[source.name] = str(error)
         return found

@@ -10,6 +10,7 @@ from comsat.views.terminal.console import console, plain, table
 from comsat.views.verdicts import result_of
 from comsat.views.wording import label_of
 
+_STEADY, _FAIRLY_STEADY = 0.8, 0.5  # of games that repeat the build of the one before
 _LEAST_CHANCE = 0.3
 _BUILDINGS = {unit.name: unit.label for unit in UNITS.values() if unit.building}
 
@@ -64,11 +65,16 @@ def show_skill(players: Sequence[Any]) -> None:
 
 def show_opponent(opponent: dict[str, Any]) -> None:
     """`opponent` is as `comsat opponents --json` prints it."""
-    out = console()
-    out.print(
-        plain(f"{opponent['opponent']}: {opponent['games']} games, won {opponent['won']}, lost {opponent['lost']}"),
-        style="bold",
-    )
+    out, watched = console(), f"; {opponent['watched']} against others" * bool(opponent["watched"])
+    record = f"{opponent['games']} games, won {opponent['won']}, lost {opponent['lost']}{watched}"
+    out.print(plain(f"{opponent['opponent']}: {record}"), style="bold")
+    for race in opponent["races"]:
+        out.print(f"  Its {race['race']} builds: {_steadiness(race)}", style="cyan", soft_wrap=True)
+        for build in race["builds"]:
+            ago = "played in the latest" if build["last_played"] == 1 else f"played {build['last_played']} games ago"
+            out.print(plain(f"    {build['name']}: {build['games']} of {race['games']}, last {ago}"), soft_wrap=True)
+            for line in _timings(build):
+                out.print(plain(f"      {line}"), soft_wrap=True)
     for matchup in opponent["matchups"]:
         out.print(f"  As {matchup['race']} against {matchup['enemy_race']}", style="cyan")
         lines = {
@@ -88,3 +94,27 @@ def show_opponent(opponent: dict[str, Any]) -> None:
         for topic, parts in lines.items():
             if parts:
                 out.print(plain(f"{topic:>13}  {', '.join(parts)}"), soft_wrap=True)
+
+
+def _steadiness(race: dict[str, Any]) -> str:
+    followers = race["followers"]
+    unclear = f"; {race['unclear']} of {race['games']} unclear" * bool(race["unclear"])
+    if followers < 1:
+        return f"too few games to say how steady{unclear}"
+    share = race["repeats"] / followers
+    word = "steady" if share >= _STEADY else "fairly steady" if share >= _FAIRLY_STEADY else "varied"
+    return f"{word}, repeating its last against that race in {race['repeats']} of {followers}{unclear}"
+
+
+def _timings(build: dict[str, Any]) -> list[str]:
+    def when(timing: dict[str, int]) -> str:
+        first, last = clock(timing["earliest"]), clock(timing["latest"])
+        return clock(timing["frame"]) + f" ({first} to {last})" * (first != last)
+
+    steps = [f"{label_of(name.partition('.')[0])} {when(timing)}" for name, timing in build["steps"].items()]
+    lines = [", ".join(steps)] if steps else []
+    if attack := build["attack"]:
+        size = f" with {build['attack_value']:,}" if build["attack_value"] else ""
+        rushes = f", as a rush in {build['rushes']}" * bool(build["rushes"])
+        lines.append(f"strikes at {when(attack)}{size}: seen in {attack['games']} of {build['games']}{rushes}")
+    return lines
