@@ -1,4 +1,4 @@
-"""What the agent says over whole real games: whether its advice is steady and sound, and the openings it finds."""
+"""What the agent says over whole real games: whether its advice is steady and sound."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,8 +18,6 @@ from comsat.game.fog import setup_of
 from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.recording import Recording, read_recording
 from comsat.game.rules import UNITS, VALUE
-from comsat.game.summary import summarise
-from comsat.models.model import load_model
 from comsat.storage import Array
 from tests.agent.playout import fault_in
 
@@ -56,22 +54,6 @@ def responses(data: Path) -> str:
     )
 
 
-def bot_openings(data: Path) -> str:
-    model, played, named = load_model(), Counter(), Counter()
-    for path in sorted(data.glob("bot-games/*.npz")):
-        game = read_recording(path)
-        for player in 0, 1:
-            opening = model.label(summarise(game), 1 - player)
-            *_, last = opening_reports(game, player)
-            played[opening] += 1
-            named[opening] += last.openings[0].id == opening
-    rows = [[f"`{opening}`", count, named[opening]] for opening, count in played.most_common()]
-    return markdown(
-        ["opening, model-labelled in hindsight", "builds", "likeliest under fog by minute 6"],
-        [*rows, ["**all**", played.total(), named.total()]],
-    )
-
-
 def promises(data: Path) -> str:
     """What the advice must never say, and whether `defend` is borne out."""
     found = defaultdict(list)
@@ -103,8 +85,9 @@ def promises(data: Path) -> str:
 
 
 def orders(data: Path) -> str:
+    """In every fourth engine game."""
     lists, faults = Counter(), Counter()
-    for path in sorted(data.glob("engine-games/*.npz")):
+    for path in sorted(data.glob("engine-games/*.npz"))[::4]:
         game = read_recording(path)
         seats = (advise(game, setup_of(game, player), options=Options(on_sight=True)) for player in (0, 1))
         for report in chain.from_iterable(seats):

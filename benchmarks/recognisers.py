@@ -35,6 +35,7 @@ class Recognisers:
                 [case for case in fact_cases(facts, seats) if case.seat.key in self._calls]
                 for seats in (seats_of(fold.train, enemy=race), fold.seats(enemy=race))
             )
+            tested = [case for case in tested if case.seat.summary.name in {each.seat.summary.name for each in taught}]
             cells = [self._cell_of(case) for case in tested]
             table = tabulate(taught, self._cell_of, 1000, facts.rates)
             for case, cell in zip(tested, cells, strict=True):

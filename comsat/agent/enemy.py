@@ -19,7 +19,6 @@ from comsat.models.armies.hidden import unit_index_of
 from comsat.models.armies.samples import draw_armies
 from comsat.models.attack import MINUTE, AttackForecast, median_frame
 from comsat.models.evidence import Evidence
-from comsat.models.memory.likeness import Recall
 from comsat.models.model import Model
 from comsat.models.threats.curves import EARLIEST, GRID, HORIZON, LIKELY, NEVER, danger_curves, quantiles
 from comsat.models.threats.targets import Targets
@@ -52,7 +51,7 @@ class EnemyEstimator:
         self.opening = OpeningTracker(model, own, race, memory, facts)
         self._model, self._hidden, self._memory = model, model.hidden[race], memory
         self._implied = model.implied_threats(race)
-        self._regular_recall: Recall | None = None
+        self._regular_recall: Array | None = None
         self._full_view = full_view
         self.armies: list[Array] = []  # by this game alone, at every ARMY_STEP_FRAMES
 
@@ -77,9 +76,9 @@ class EnemyEstimator:
         if frame % REPORT_FRAMES == 0:
             self._regular_recall = recall
             self.armies += [army] if frame % ARMY_STEP_FRAMES == 0 and frame <= FACT_FRAMES else []
-        if habits and recall and frame <= FACT_FRAMES:
+        if habits and recall is not None and frame <= FACT_FRAMES:
             trust = self._model.memory
-            attack = habits.attack(trust, states, recall, attack)
+            attack = habits.attack(states, recall, attack)
             habits.mix_threats(trust, states, recall, targets.soonest, unseen, curves)
             army = army if self._full_view else habits.army(trust, states, recall, army[None], floor)[0]
         self._implied.raise_curves(curves, self.opening.chances, unseen)
@@ -89,9 +88,9 @@ class EnemyEstimator:
     def rush(self, states: States) -> tuple[float, float, str]:
         """The chance, the frame and what memory says of it. A sighting's own likeness would cost a whole report."""
         forecast, habits, recall = self._model.rush.forecast(states), self.opening.habits, self._regular_recall
-        if not (habits and recall):
+        if habits is None or recall is None:
             return forecast.probability.item(), forecast.likely_frame.item(), ""
-        forecast = habits.rush(self._model.memory, states, recall, forecast)
+        forecast = habits.rush(states, recall, forecast)
         chance, frame = forecast.probability.item(), forecast.likely_frame.item()
         return chance, frame, self._memory.rush_record(habits, recall, frame) if chance >= _TOLD_RUSH else ""
 

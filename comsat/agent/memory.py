@@ -14,7 +14,6 @@ from comsat.game.facts.starts import COLUMNS, table_of
 from comsat.game.rules import UNITS, Race
 from comsat.models.bandit import PastResult, predict_opening
 from comsat.models.facts.forecast import RaceFacts
-from comsat.models.memory.likeness import Recall
 from comsat.models.model import Model
 from comsat.storage import Array
 
@@ -89,17 +88,17 @@ class Memory:
         evidence = self._model.evidence(states_from_names(self._own, self._enemy, {}))
         alone, trust = facts.chances(evidence, [np.zeros((0, COLUMNS), np.int16)]), self._model.memory
         recall = habits.recall(trust, evidence.states, alone)
-        return facts.settle(habits.facts(trust, evidence.states, recall, alone))[0]
+        return facts.settle(habits.facts(trust, recall, alone))[0]
 
     def opening_record(self, opening: int) -> str:
         """How often they played it lately, or nothing if they did not."""
         record = record_of(self._all_beliefs[self._builds, opening] > 0.5)
         return record and _NAMED.format(self._catalogue.openings[opening].name.lower(), record)
 
-    def rush_record(self, habits: Habits, recall: Recall, frame: float) -> str:
+    def rush_record(self, habits: Habits, recall: Array, frame: float) -> str:
         """It is named by the rush that this game is most like."""
         rushed = habits.builds.rush_frame > 0
-        belief = self._all_beliefs[self._builds[(recall.weights[0] * rushed).argmax()]]
+        belief = self._all_beliefs[self._builds[(recall[0] * rushed).argmax()]]
         name = self._catalogue.openings[belief.argmax()].name.lower() if belief.max() > 0.5 else _SOME_RUSH
         record = record_of(rushed)
         return record and _ARRIVING.format(_NAMED.format(name, record), clock(frame))

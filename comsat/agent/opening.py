@@ -12,7 +12,6 @@ from comsat.models.evidence import Evidence
 from comsat.models.facts.forecast import LEAST_CHANCE, SETTLED
 from comsat.models.facts.reasons import fact_reasons
 from comsat.models.facts.votes import scouted
-from comsat.models.memory.likeness import Recall
 from comsat.models.model import Model
 from comsat.models.openings.reasons import built_nothing, reason_for
 from comsat.models.openings.rules import Rush
@@ -43,7 +42,7 @@ class OpeningTracker:
         self._records = [record_of(each > 0.5) for each in self.habits.builds.facts.T] if self.habits else []
         self.fact_reasons: dict[str, str] = {}
         self.belief = OpeningBelief(self._reader.catalogue.prior if self._prior is None else self._prior, "", False)
-        self.recall: Recall | None = None
+        self.recall: Array | None = None
 
     @property
     def facts_by_this_game(self) -> dict[str, float]:
@@ -75,7 +74,7 @@ class OpeningTracker:
         self._alone = chances[0] if is_regular else self._alone
         if habits:
             self.recall = habits.recall(self._trust, evidence.states, chances)
-            chances = facts.settle(habits.facts(self._trust, evidence.states, self.recall, chances), self._seen.settled)
+            chances = facts.settle(habits.facts(self._trust, self.recall, chances), self._seen.settled)
         self.chances = chances[0]
         self.facts = dict(zip(facts.names, self.chances.tolist(), strict=True))
         likely = _LIKELY if evidence.states.column("scouted").item() else np.inf

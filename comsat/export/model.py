@@ -44,9 +44,7 @@ def exported(model: Model, facts: str = "", repertoire: Sequence[Build] = ()) ->
             "rush_leeway": model.rush_leeway,
             "attack": network(model.attack.network),
             "given_soon": int(model.attack.given_soon),
-            "memory": asdict(model.memory)
-            | {name: network(getattr(model.memory, name)) for name in ("facts", "attack", "rush")}
-            | {"jitter": JITTER},
+            "memory": asdict(model.memory) | {"jitter": JITTER},
             "rush": {
                 "network": network(model.rush.network),
                 "threshold": model.rush.threshold,

@@ -80,7 +80,8 @@ def _known(old: KnownBuilds, seats: Sequence[PlayerExamples]) -> KnownBuilds:
     tables, ends = [*new.tables, *old.tables][:_MOST_BUILDS], np.concatenate([new.ends, old.ends])[:_MOST_BUILDS]
     ends[:, 0] = np.cumsum([len(table) for table in tables])
     weights = np.concatenate([NEW_WEIGHT * new.weights, old.weights], dtype=np.float32)[:_MOST_BUILDS]
-    return replace(old, starts=np.concatenate(tables), ends=ends, weights=weights)
+    origins = np.concatenate([new.origins, old.origins])[:_MOST_BUILDS]
+    return replace(old, starts=np.concatenate(tables), ends=ends, weights=weights, origins=origins)
 
 
 def _side(old: Side, seats: Sequence[PlayerExamples]) -> Side:

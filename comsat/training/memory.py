@@ -1,6 +1,6 @@
 """Fit how far to trust memory, by playing series of training games."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,26 +14,23 @@ from comsat.game.rules import Race
 from comsat.models.armies.hidden import unit_index_of
 from comsat.models.attack import MINUTE
 from comsat.models.facts.forecast import LEAST_CHANCE
-from comsat.models.memory.likeness import Recall, recall_of
-from comsat.models.memory.trust import NEWS_SHARE, PLAIN_MEMORY, Asked, MemoryModel, pool
+from comsat.models.memory.likeness import recall_of
+from comsat.models.memory.trust import NEWS_SHARE, PLAIN_MEMORY, MemoryModel, mix_facts
 from comsat.models.model import Model
-from comsat.models.network import Network
 from comsat.models.threats.curves import GRID, HORIZON
 from comsat.storage import Array
 from comsat.training.army import true_counts
 from comsat.training.known_builds import HeldOutEvidence
-from comsat.training.network import Schedule, fit_network
 from comsat.training.played import Played
 from comsat.training.players import PlayerExamples
-from comsat.training.rush import has_rush_label, rush_of
 from comsat.training.series import LONGEST, Habit, Series, by_build, careers, draw_series
 from comsat.training.threats import arrivals_for
 
-SCHEDULE = Schedule(hidden=16, steps=1500, rate=0.01, dropout=0, decay=0.05, input_decay=0.05, members=1)
 FEWEST_SEATS = 100  # against opponents who were met a dozen times
 # Ladder bots mostly keep to one build, or to a few.
 _MEETINGS: dict[Habit, int] = {"steady": 500, "by lot": 450, "changed": 250}
 _MOST_SEATS = 60  # of one opponent
+_GLIMPSES = 0.0, 0.15, 0.3, 0.5, 0.8
 _TOLD_SHARE = 0.25
 _STRIDE = 5
 _LIKENESS_PENALTY = 0.002
@@ -58,17 +55,11 @@ def fit_memory(model: Model, seats: Sequence[PlayerExamples], held_out: dict[Rac
     """`model` is whole but for its memory. Each opponent's own builds are hidden from it, as a stranger's would be."""
     meetings = list(_meetings(model, seats, held_out))
     likeness = _fit_likeness(meetings)
-    recalled = [(each, recall_of(each.terms, likeness, each.habits.steadiness)) for each in meetings]
+    recalled = [(each, recall_of(each.terms, likeness)) for each in meetings]
     came, stayed_away = _fit_shares([_threat_rows(model, *pair) for pair in recalled[::3]])
-    return MemoryModel(
-        likeness=likeness.tolist(),
-        facts=_fit_trust(recalled, _facts),
-        attack=_fit_trust(recalled, _attack),
-        rush=_fit_trust(recalled, _rush),
-        threat_came=came,
-        threat_stayed_away=stayed_away,
-        army=_fit_shares([_army_rows(*pair) for pair in recalled])[0],
-    )
+    (army,) = _fit_shares([_army_rows(*pair) for pair in recalled])
+    glimpses = min(_GLIMPSES, key=lambda each: sum(_facts_error(*pair, each) for pair in recalled))
+    return MemoryModel(likeness.tolist(), glimpses, came, stayed_away, army)
 
 
 def _meetings(
@@ -99,23 +90,16 @@ def _meetings(
             yield _Meeting(now, habits, reports, states, habits.terms(states, now.facts[reports]))
 
 
-def _facts(meeting: _Meeting, _: Recall) -> tuple[Asked, Array]:
-    """What is asked, and the truth, or NaN where that does not count."""
-    played, habits, reports, states, _terms = meeting
-    truth = np.where(played.settled[reports] == OPEN, played.true_facts, np.nan)
-    return habits.ask_facts(states, played.facts[reports]), truth
+def _true_facts(meeting: _Meeting) -> Array:
+    """NaN where the game cannot tell, or scouting has settled it."""
+    return np.where(meeting.played.settled[meeting.reports] == OPEN, meeting.played.true_facts, np.nan)
 
 
-def _attack(meeting: _Meeting, recall: Recall) -> tuple[Asked, Array]:
-    played, habits, reports, states, _ = meeting
-    return habits.ask_attack(states, recall, played.attack.within[reports]), played.true_attack[reports]
-
-
-def _rush(meeting: _Meeting, recall: Recall) -> tuple[Asked, Array]:
-    played, habits, reports, states, _ = meeting
-    counts = played.rush_is_open[reports] & has_rush_label(played.seat)
-    truth = np.where(counts, rush_of(played.seat) is not None, np.nan)
-    return habits.ask_rush(states, recall, played.rush[reports]), truth[:, None]
+def _facts_error(meeting: _Meeting, recall: Array, glimpses: float) -> float:
+    habits, alone = meeting.habits, meeting.played.facts[meeting.reports]
+    return np.nansum(
+        (mix_facts(recall, alone, habits.builds.facts, habits.rates, glimpses) - _true_facts(meeting)) ** 2
+    )
 
 
 def _fit_likeness(meetings: Sequence[_Meeting]) -> Array:
@@ -142,14 +126,14 @@ def _fit_likeness(meetings: Sequence[_Meeting]) -> Array:
 
 def _likeness_rows(meeting: _Meeting) -> tuple[Array, Array, Array]:
     """The terms, what shuts out the places that hold no game, and each game's errors. They are filled up to LONGEST."""
-    anyone, errors = Recall(np.ones(meeting.terms.shape[:2])[:, 1:], 0), []
-    for ask, weight, columns in (_facts, 1, slice(None)), (_attack, _ATTACK_WEIGHT**0.5, [MINUTE]):
-        asked, truth = ask(meeting, anyone)
-        chances, answers, usual = (each.clip(LEAST_CHANCE, 1 - LEAST_CHANCE) for each in asked[:3])
-        repeated = sigmoid(logit(answers) + NEWS_SHARE * (logit(chances) - logit(usual))[:, None])
-        guesses = np.concatenate([np.where(asked.answers < 0, chances[:, None], repeated), chances[:, None]], 1)
-        errors.append(weight * np.nan_to_num(guesses - truth[:, None])[..., columns])
-    error, spare = np.concatenate(errors, 2), LONGEST - meeting.terms.shape[1]
+    played, habits, reports, states, terms = meeting
+    alone, attack = played.facts[reports], played.attack.within[reports, MINUTE, None]
+    news = NEWS_SHARE * (logit(alone.clip(LEAST_CHANCE)) - logit(habits.rates.clip(LEAST_CHANCE)))
+    facts = np.concatenate([sigmoid(logit(habits.builds.facts) + news[:, None]), alone[:, None]], 1)
+    came = habits.attacks_ahead(states)[..., MINUTE]
+    attacks = np.hstack([np.where(came < 0, attack, came), attack]) - played.true_attack[reports, MINUTE, None]
+    error = np.nan_to_num(np.dstack([_ATTACK_WEIGHT**0.5 * attacks, facts - _true_facts(meeting)[:, None]]))
+    spare = LONGEST - terms.shape[1]
     return (
         np.pad(meeting.terms, ((0, 0), (spare, 0), (0, 0))),
         np.pad(np.zeros(meeting.terms.shape[:2]), ((0, 0), (spare, 0)), constant_values=-1e3),
@@ -157,29 +141,7 @@ def _likeness_rows(meeting: _Meeting) -> tuple[Array, Array, Array]:
     )
 
 
-def _fit_trust(
-    recalled: Sequence[tuple[_Meeting, Recall]], ask: Callable[[_Meeting, Recall], tuple[Asked, Array]]
-) -> Network:
-    parts = []
-    for meeting, recall in recalled:
-        asked, truth = ask(meeting, recall)
-        log_odds, shares, inputs = pool(recall, asked)
-        # Most facts are all but surely false both ways, and teach nothing.
-        counted = (
-            ~np.isnan(truth) & ((log_odds > -4) | (truth > 0) | (np.arange(len(truth)) % 4 == 0)[:, None])
-        ).ravel()
-        weights = np.where((log_odds <= -4) & (truth == 0), 4, 1)
-        parts.append([column[counted] for column in (*map(np.ravel, (log_odds, shares, truth, weights)), inputs)])
-    log_odds, shares, truth, weights, inputs = map(np.concatenate, zip(*parts, strict=True))
-
-    def gradient(batch: Array, outputs: Array) -> Array:
-        missed = sigmoid(log_odds[batch] + shares[batch] * outputs[:, 0, 0]) - truth[batch]
-        return (missed * shares[batch] * weights[batch])[:, None, None]
-
-    return fit_network(np.zeros((len(inputs), 0), np.float32), inputs, 1, gradient, SCHEDULE)
-
-
-def _threat_rows(model: Model, meeting: _Meeting, recall: Recall) -> tuple[Array, Array]:
+def _threat_rows(model: Model, meeting: _Meeting, recall: Array) -> tuple[Array, Array]:
     """How each share would move the chance of each unseen threat, and how far that chance is from the truth."""
     played, habits, reports, states, _ = meeting
     threats, ends = model.hidden[played.seat.enemy.race].threats, states.frames[:, None] + HORIZON
@@ -191,7 +153,7 @@ def _threat_rows(model: Model, meeting: _Meeting, recall: Recall) -> tuple[Array
     return moves[counted], ((arrivals_for(played.seat, threats.targets) <= ends) - chances)[counted]
 
 
-def _army_rows(meeting: _Meeting, recall: Recall) -> tuple[Array, Array]:
+def _army_rows(meeting: _Meeting, recall: Array) -> tuple[Array, Array]:
     played, habits, reports, states, _ = meeting
     value = unit_index_of(played.seat.enemy.race).army_value
     moves = habits.army_shift(states, recall, played.army[reports]) * value

@@ -20,7 +20,6 @@ from comsat.models.attack import WAITS, AttackForecast
 from comsat.models.evidence import Evidence
 from comsat.models.facts.votes import scouted
 from comsat.models.model import Model, expected_army
-from comsat.models.rush import DOUBT_FRAMES, is_seen
 from comsat.storage import Array
 from comsat.training.attack import attacks_on
 from comsat.training.facts import seen_starts, true_facts
@@ -59,14 +58,6 @@ class Played:
         is_told = (attacks.multiple[self.reports, None] < 1) & (left >= np.minimum(WAITS, 12))
         came = attacks.wait[self.reports, None] <= WAITS
         return np.where(is_told & (came | (left >= WAITS)), came, np.nan)
-
-    @cached_property
-    def rush(self) -> Array:
-        return self._model.rush.forecast(self.states).probability
-
-    @cached_property
-    def rush_is_open(self) -> Array:
-        return (self.states.frames <= DOUBT_FRAMES) & ~is_seen(self.states)
 
     def past_game(self, told: bool) -> PastGame:
         """With `told`, as if its recording of both sides had been learned."""

@@ -68,7 +68,7 @@ public:
         if (frame % kReportFrames == 0) regular_recall_ = recall_;
         if (is_early && frame % army_step_frames_ == 0) armies.push_back(army.counts);
         if (habits_ && is_early) {
-            habits_->blendAttack(state, recall_, attack);
+            habits_->mixAttack(state, recall_, attack);
             habits_->mixThreats(state, recall_, threats);
             habits_->mixArmy(state, recall_, army);
         }
@@ -76,11 +76,11 @@ public:
     }
 
     /// With memory, of which it adds a word to `reasons`. A sighting's own likeness would cost a whole report.
-    RushChance rush(const RushChance& alone, std::string& reasons) {
-        if (!habits_ || regular_recall_.weights.empty()) return alone;
+    RushChance rush(const RushChance& alone, std::string& reasons) const {
+        if (!habits_ || regular_recall_.empty()) return alone;
         const RushChance blended = habits_->rush(state, regular_recall_, alone);
         List<char> rushed;
-        List<double> weights = regular_recall_.weights;
+        List<double> weights = regular_recall_;
         for (int at = 0; at < weights.count(); ++at) {
             rushed.push_back(static_cast<char>(habits_->builds[at].rush_frame > 0));
             weights[at] *= rushed.back();
@@ -191,7 +191,7 @@ private:
     void blendFacts(const List<double>& alone) {
         if (!habits_) return;
         recall_ = habits_->recall(state, known_.buildingDates(state), alone);
-        facts = race_facts.settle(habits_->facts(state, recall_, alone));
+        facts = race_facts.settle(habits_->facts(recall_, alone));
     }
 
     void updateBelief(const Evidence& evidence) {

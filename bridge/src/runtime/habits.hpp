@@ -21,57 +21,46 @@ public:
           rates_(std::move(rates)),
           likeness_(model, builds, firstOf(rates_, declared)) {}
 
-    /// `facts` has their chances by this game alone.
+    /// The chance that this game repeats each. `facts` has their chances by this game alone.
     Recall recall(const State& state, const List<Date>& dates, const List<double>& facts) const {
-        return {likeness_.weights(state, dates, facts, builds, reports(state)), likeness_.steadiness};
+        return likeness_.weights(state, dates, facts, builds, reports(state));
     }
 
-    List<double> facts(const State& state, const Recall& recall, List<double> chances) {
-        for (int fact = 0; fact < chances.count(); ++fact) {
-            Asked asked{chances[fact], {}, rates_[fact], {}};
-            for (const RememberedBuild& build : builds) asked.answers.push_back(build.facts[fact]);
-            chances[fact] = facts_.blend(recall, asked, state.frame());
-        }
-        return chances;
+    List<double> facts(const Recall& recall, const List<double>& chances) const {
+        return mixFacts(model_, recall, chances, builds, rates_);
     }
 
-    void blendAttack(const State& state, const Recall& recall, AttackForecast& attack) {
+    void mixAttack(const State& state, const Recall& recall, AttackForecast& attack) const {
         const List<int> now = reports(state);
-        double under_way = 1e-12;
-        const double alone = attack.value;
+        const List<double> within = attack.within;
+        const double value = attack.value;
         for (int game = 0; game < builds.count(); ++game) {
-            under_way += recall.weights[game] * std::max(builds[game].attacks[now[game]], 0.0);
             const double peak = peakAhead(builds[game], now[game]);
-            if (peak > 0) attack.value *= std::pow(peak / alone, recall.weights[game]);
-        }
-        under_way /= sumOf(recall.weights) + 1e-12;
-        for (int at = 0; at < attack.waits.count(); ++at) {
-            const int wait = std::clamp(attack.waits[at], 0, 1000);
-            Asked asked{attack.within[at], {}, attack.within[at], {under_way, wait / (wait + k_.real("HALF_WAIT"))}};
-            for (int game = 0; game < builds.count(); ++game)
-                asked.answers.push_back(attackAhead(builds[game].attacks, now[game], wait));
-            attack.within[at] = attack_.blend(recall, asked, state.frame());
+            if (peak > 0) attack.value *= std::pow(peak / value, recall[game]);
+            for (int at = 0; at < within.count(); ++at) {
+                const double came = attackAhead(builds[game].attacks, now[game], std::clamp(attack.waits[at], 0, 1000));
+                if (came >= 0) attack.within[at] += recall[game] * (came - within[at]);
+            }
         }
         attack.makeRising();
     }
 
     /// The more of the chance is owed to memory, the more of the frame is.
-    RushChance rush(const State& state, const Recall& recall, const RushChance& alone) {
+    RushChance rush(const State& state, const Recall& recall, const RushChance& alone) const {
         const double last = model_.constants("game.rush").real("RUSH_FRAMES");
-        Asked asked{alone.probability, {}, alone.probability, {}};
+        double chance = alone.probability;
         double came = 0;
         double frame = 0;
         for (int game = 0; game < builds.count(); ++game) {
             const RememberedBuild& build = builds[game];
-            const double weight = build.rush_frame > 0 ? recall.weights[game] : 0;
-            asked.answers.push_back(build.rushed);
+            const double weight = build.rush_frame > 0 ? recall[game] : 0;
+            if (build.rushed >= 0) chance += recall[game] * (build.rushed - alone.probability);
             came += weight;
             frame += weight * clip(build.rush_frame + delay(state, build), 1, last);
         }
         frame /= came + 1e-300;
-        if (came > 0) asked.cues = {std::tanh((state.frame() - frame) / k_.real("OVERDUE_FRAMES")), 1 - frame / last};
         const double share = came * (1 - alone.probability) / (came + (1 - came) * alone.probability + 1e-9);
-        return {std::min(rush_.blend(recall, asked, state.frame()), model_.constants("models.rush").real("SETTLED")),
+        return {std::min(chance, model_.constants("models.rush").real("SETTLED")),
                 std::max(alone.likely_frame + share * (frame - alone.likely_frame), std::min(state.frame(), last))};
     }
 
@@ -86,7 +75,7 @@ public:
             double squares = 0;
             double stayed_away = 0;
             for (int game = 0; game < builds.count(); ++game) {
-                const double weight = recall.weights[game];
+                const double weight = recall[game];
                 const double finished = builds[game].finished[target];
                 came += finished > 0 ? weight : 0;
                 frames += weight * finished;
@@ -108,7 +97,7 @@ public:
         const List<double> alone = army.counts;
         for (int game = 0; game < builds.count(); ++game) {
             const List<List<double>>& counts = builds[game].army;
-            const double weight = trust_.real("army") * recall.weights[game];
+            const double weight = trust_.real("army") * recall[game];
             for (int unit = 0; step + 1 < counts.count() && unit < alone.count(); ++unit) {
                 const double then = counts[step][unit] + (counts[step + 1][unit] - counts[step][unit]) * (place - step);
                 if (army.in_army[unit] >= 0) army.counts[unit] += weight * (then - alone[unit]);
@@ -166,9 +155,6 @@ private:
     Likeness likeness_;
     Part k_ = model_.constants("agent.habits");
     Part trust_ = model_.root()["memory"];
-    Trust facts_{model_, "facts"};
-    Trust attack_{model_, "attack"};
-    Trust rush_{model_, "rush"};
     List<double> jitter_ = trust_.numbers("jitter");
     double speed_ = k_.real("WALKING_SPEED");
     double answered_ = k_.real("ANSWERED");

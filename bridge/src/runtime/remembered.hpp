@@ -89,7 +89,7 @@ public:
                 pairs += weight;
             }
         }
-        steadiness = agreed / (pairs + k_.real("PRIOR_PAIRS"));
+        steadiness_ = agreed / (pairs + k_.real("PRIOR_PAIRS"));
     }
 
     /// `reports` has the moment of each game that is like now.
@@ -116,14 +116,12 @@ public:
                                      std::log(builds.count() - at)};
             scores.push_back(dot(terms, weights_));
         }
-        scores.push_back(weights_[kNew] + weights_[kNew + 1] * steadiness +
+        scores.push_back(weights_[kNew] + weights_[kNew + 1] * steadiness_ +
                          weights_[kNew + 2] * std::log(builds.count()));
         List<double> shares = softmax(scores);
         shares.pop_back();
         return shares;
     }
-
-    double steadiness = 0;
 
 private:
     static constexpr int kNew = 10;  ///< the first of the terms of "something new"
@@ -181,6 +179,7 @@ private:
     Part k_ = model_.constants("models.memory.likeness");
     List<double> weights_ = model_.root()["memory"].numbers("likeness");
     List<double> rates_;
+    double steadiness_ = 0;
     int slack_reports_ = k_.whole("ARRIVAL_SLACK_REPORTS");
     double slight_nats_ = k_.real("SLIGHT_NATS");
     double small_army_ = k_.real("SMALL_ARMY");

@@ -22,7 +22,7 @@ public:
         double chance = 0;
         double frame = 0;
         std::string reasons = evidence(state, seen);
-        for (Enemy* enemy : enemies) {
+        for (const Enemy* enemy : enemies) {
             const double soonest = soonestArrival(*enemy, seen);
             const double multiple = state["seen_army_value"] / attackThreshold(model_, soonest);
             const Outputs outputs = network_ ? predict(*enemy, multiple) : weighFacts(*enemy);

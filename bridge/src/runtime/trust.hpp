@@ -1,82 +1,40 @@
-// A chance of the model's, blended with what happened in the remembered games: comsat/models/memory/trust.py.
+// The facts, mixed with those of the games that this one repeats: mix_facts of comsat/models/memory/trust.py.
 #pragma once
 
-#include "runtime/network.hpp"
+#include "runtime/remembered.hpp"
 
 namespace comsat::detail::runtime {
 
-struct Recall {
-    List<double> weights;  ///< of each game, which add up to the chance that this one repeats one of them
-    double steadiness = 0;
-};
+/// The chance that this game repeats each remembered one.
+using Recall = List<double>;
 
-struct Asked {
-    double chance;         ///< by this game alone
-    List<double> answers;  ///< of each game, or below 0 where it cannot tell
-    double usual;          ///< what a game that showed nothing would have answered, or else `chance`
-    std::array<double, 2> cues;
-};
-
-class Trust {
-public:
-    Trust(const Model& model, const char* kind) : k_(model.constants("models.memory.trust")) {
-        if (model.root()["memory"].has(kind)) network_ = std::make_unique<Network>(model.root()["memory"][kind]);
-    }
-
-    double blend(const Recall& recall, const Asked& asked, double frame) {
-        const double usual = logOdds(asked.usual);
-        const double news = news_share_ * (logOdds(asked.chance) - usual);
-        Sums sums;
-        for (int game = 0; game < recall.weights.count(); ++game) {
-            const double weight = recall.weights[game];
-            const double answer = asked.answers[game];
-            if (answer < 0) continue;
-            const double odds = logOdds(answer);
-            sums.share += weight;
-            sums.squared_shares += weight * weight;
-            sums.answers += weight * answer;
-            sums.squares += weight * answer * answer;
-            sums.odds += weight * odds;
-            sums.repeated += weight * sigmoid(odds + news);
-            sums.most += weight * fourthPower(answer);
-            sums.doubt += weight * fourthPower(1 - answer);
+/// A game that showed nothing leaves the `usual` chance, so only the rest is evidence.
+inline List<double> mixFacts(const Model& model, const Recall& recall, List<double> chances,
+                             const List<RememberedBuild>& builds, const List<double>& usual) {
+    const Part k = model.constants("models.memory.trust");
+    const double least = k.real("LEAST_CHANCE");
+    const double news_share = k.real("NEWS_SHARE");
+    const double glimpses = model.root()["memory"].real("glimpses");
+    const auto log_odds = [&](double chance) { return logit(clip(chance, least, 1 - least)); };
+    const double share = sumOf(recall) + 1e-12;
+    const double log_games = std::log(clip(share * share / (dot(recall, recall) + 1e-12), 1, 100));
+    List<double> odds(builds.count());
+    for (int fact = 0; fact < chances.count(); ++fact) {
+        double mean = 0;
+        double square = 0;
+        for (int game = 0; game < builds.count(); ++game) {
+            const double answer = builds[game].facts[fact];
+            odds[game] = log_odds(answer);
+            mean += recall[game] / share * answer;
+            square += recall[game] / share * answer * answer;
         }
-        const double share = sums.share;
-        const double plain = clip((1 - share) * asked.chance + sums.repeated, 1e-6, 1 - 1e-6);
-        if (!network_) return plain;
-        const double mean = sums.answers / share;
-        const double games = std::log(clip(share * share / sums.squared_shares, 1, 100));
-        Grid<float> inputs(1, k_.whole("TRUST_INPUTS"));
-        setRow(inputs, 0, 0,
-               {logOdds(asked.chance) / 3, logOdds(mean) / 3, sums.odds / share / 3,
-                (sums.odds / share - usual) * games / 3,
-                2 * std::sqrt(clip(sums.squares / share - mean * mean, 0, 1) + 1e-4), sums.most / share,
-                sums.doubt / share, share, games / 2, recall.steadiness, frame / time_frames_, usual / 3, asked.cues[0],
-                asked.cues[1]});
-        return sigmoid(logit(plain) + share * network_->predict({}, inputs)(0, 0));
+        const double accord = 1 - 2 * std::sqrt(clip(square - mean * mean, 0, 0.25));
+        const double shift = news_share * (log_odds(chances[fact]) - log_odds(usual[fact])) +
+                             glimpses * accord * log_games * (dot(recall, odds) / share - log_odds(usual[fact]));
+        chances[fact] *= 1 - share;
+        for (int game = 0; game < builds.count(); ++game) chances[fact] += recall[game] * sigmoid(odds[game] + shift);
     }
-
-private:
-    /// Each game counts by its weight.
-    struct Sums {
-        double share = 1e-12;
-        double squared_shares = 1e-12;
-        double answers = 0;
-        double squares = 0;
-        double odds = 0;
-        double repeated = 0;
-        double most = 0;
-        double doubt = 0;
-    };
-
-    static double fourthPower(double x) { return x * x * x * x; }
-    double logOdds(double chance) const { return logit(clip(chance, least_, 1 - least_)); }
-
-    Part k_;
-    double least_ = k_.real("LEAST_CHANCE");
-    double news_share_ = k_.real("NEWS_SHARE");
-    double time_frames_ = k_.real("TIME_FRAMES");
-    std::unique_ptr<Network> network_;
-};
+    return chances;
+}
 
 }  // namespace comsat::detail::runtime

@@ -36,11 +36,6 @@ class Remembered(NamedTuple):
     steadiness: float
 
 
-class Recall(NamedTuple):
-    weights: Array  # (states, games), which add up to the chance that this game repeats one of them
-    steadiness: float
-
-
 def steadiness_of(facts: Array, rates: Array) -> float:
     """From -1 to 1: how much more the games agree with each other than those of two strangers would."""
     weights = STEADINESS_MEMORY ** np.arange(len(facts))[::-1]
@@ -60,8 +55,9 @@ def likeness_terms(dates: Array, facts: Array, peak: Array, reports: Array, past
     return terms
 
 
-def recall_of(terms: Array, weights: Array, steadiness: float) -> Recall:
-    return Recall(softmax(terms @ weights)[:, :-1].copy(), steadiness)
+def recall_of(terms: Array, weights: Array) -> Array:
+    """(states, games): the chance that this game repeats each. What is left of 1 is for something new."""
+    return softmax(terms @ weights)[:, :-1].copy()
 
 
 @kernel

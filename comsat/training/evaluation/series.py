@@ -9,7 +9,6 @@ from comsat.game.clock import REPORT_FRAMES
 from comsat.game.rush import IN_TIME_FRAMES
 from comsat.models.armies.hidden import unit_index_of
 from comsat.models.attack import MINUTE
-from comsat.models.memory.likeness import Recall
 from comsat.models.model import Model
 from comsat.models.rush import SETTLED, is_seen
 from comsat.storage import Array
@@ -52,7 +51,7 @@ class _Meeting:
         self.model, self.now, self.earlier = model, now, earlier
         self.habits: Habits = now.habits(earlier, told)
         self.recall = self.habits.recall(model.memory, now.states, now.facts)
-        remembered = self.habits.facts(model.memory, now.states, self.recall, now.facts)
+        remembered = self.habits.facts(model.memory, self.recall, now.facts)
         self.facts = now.race_facts.settle(remembered, now.settled)
 
     def fact_errors(self, baseline: Array, first_frame: int = FIRST_FRAME) -> list[Array]:
@@ -65,7 +64,7 @@ class _Meeting:
 
     def attack_errors(self, rates: Array) -> list[Array]:
         now, truth = self.now, self.now.true_attack[:, MINUTE]
-        ours = self.habits.attack(self.model.memory, now.states, self.recall, now.attack)
+        ours = self.habits.attack(now.states, self.recall, now.attack)
         scored = ~np.isnan(truth)
         return [
             ((guess - truth) ** 2)[scored] for guess in (ours.within[:, MINUTE], now.attack.within[:, MINUTE], rates)
@@ -81,8 +80,8 @@ class _Meeting:
     def first_alarms(self) -> list[float]:
         """With memory and without, and with reports on sighting."""
         states, rush = early_states(self.now.seat), self.model.rush
-        recall = Recall(self.recall.weights[(states.frames // REPORT_FRAMES).astype(int)], self.recall.steadiness)
-        remembered = self.habits.rush(self.model.memory, states, recall, rush.forecast(states)).probability
+        recall = self.recall[(states.frames // REPORT_FRAMES).astype(int)]
+        remembered = self.habits.rush(states, recall, rush.forecast(states)).probability
         each = np.where(is_seen(states), SETTLED, remembered), chances_of(rush, states)
         return [first_alarm(states, chances, rush.threshold) for chances in each]
 
