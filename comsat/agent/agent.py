@@ -289,8 +289,11 @@ def advise(
 def warm_up(model: Model) -> None:
     """Compile all that a game under fog needs, or load it from numba's cache, so that no report waits for it."""
     recording = read_recording(SAMPLE_GAME)
-    agent = Agent(setup_of(recording, 0, hide_race=True), model, Options(samples=1))
-    agent.update(OPENING_FRAMES + REPORT_FRAMES, next(recording.rows.split([OPENING_FRAMES + REPORT_FRAMES])))
+    history: list[PastGame] = []
+    for frame in OPENING_FRAMES + REPORT_FRAMES, REPORT_FRAMES:
+        agent = Agent(setup_of(recording, 0, hide_race=True), model, Options(samples=1), history)
+        agent.update(frame, next(recording.rows.split([frame])))
+        history = [agent.past_game("", None)] * 2
 
 
 def _finished(own: UnitCounts) -> Array:

@@ -28,12 +28,12 @@ from comsat.training.threats import arrivals_for
 
 FEWEST_SEATS = 100  # against opponents who were met a dozen times
 # Ladder bots mostly keep to one build, or to a few.
-_MEETINGS: dict[Habit, int] = {"steady": 500, "by lot": 450, "changed": 250}
+_MEETINGS: dict[Habit, int] = {"steady": 550, "by lot": 550, "changed": 80}
 _MOST_SEATS = 60  # of one opponent
 _GLIMPSES = 0.0, 0.15, 0.3, 0.5, 0.8
 _TOLD_SHARE = 0.25
 _STRIDE = 5
-_LIKENESS_PENALTY = 0.002
+_LIKENESS_PENALTY = 0.0006
 _ATTACK_WEIGHT = 3.0  # in facts
 
 

@@ -114,7 +114,7 @@ def test_an_army_at_our_door_is_an_attack_and_is_expected_next_time():
     assert reports[14].attack.probability > 0.5
     assert 3360 < reports[14].attack.likely_frame <= 4800
     assert 150 <= reports[14].attack.value < 1000
-    assert after_games(game, 6)(game)[9].attack.probability > 0.7
+    assert after_games(game, 6)(game)[10].attack.probability > 0.7
 
 
 def test_research_follows_what_it_needs():

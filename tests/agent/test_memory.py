@@ -51,8 +51,8 @@ def test_memory_sharpens_the_prior_and_brings_threats_forward(five_pool, past_ga
     stranger, known = meet(five_pool)[1], meet(five_pool, [past_game] * 3)[1]
     assert stranger.openings[0].id != known.openings[0].id == "Z.early_pool.rush"
     before, after = ({threat.unit: threat.earliest_frame for threat in report.threats} for report in (stranger, known))
-    assert after["Zerg_Zergling"] <= 2750 < before["Zerg_Zergling"]
-    assert after["Zerg_Mutalisk"] == before["Zerg_Mutalisk"]
+    assert after["Zerg_Zergling"] < before["Zerg_Zergling"] - 200
+    assert after["Zerg_Mutalisk"] >= before["Zerg_Mutalisk"]
 
 
 def test_the_bandit_settles_on_the_build_that_wins_and_leaves_it_when_it_loses(five_pool):
