@@ -76,7 +76,7 @@ class Habits:
         chance = mix(recall, alone.probability[:, None], self.builds.rushed[None, :, None])[:, 0]
         weights = recall * (self.builds.rush_frame > 0)
         came, frames = weights.sum(1), (self.builds.rush_frame + self._delays(states)).clip(1, RUSH_FRAMES)
-        share = came * (1 - alone.probability) / (came + (1 - came) * alone.probability + 1e-9)
+        share = came * (1 - alone.probability**2) / (came + (1 - came) * alone.probability + 1e-9)
         frame = alone.likely_frame + share * ((weights * frames).sum(1) / (came + 1e-300) - alone.likely_frame)
         return RushForecast(np.minimum(chance, SETTLED), np.maximum(frame, np.minimum(states.frames, RUSH_FRAMES)))
 

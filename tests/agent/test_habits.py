@@ -45,13 +45,15 @@ def test_a_new_build_overrules_the_memory_at_the_first_sighting(rushes):
 
 
 def test_one_sighting_narrows_three_builds_to_one(rushes):
-    others = [
-        replace(meet(game)[1], facts=meet(game)[1].facts | {"turtle": chance})
-        for game, chance in ((OVERPOOL, 0.99), (HATCHERY, 0.01))
-    ]
-    reports, _ = meet(OVERPOOL, [rushes[0], *others] * 3)
-    assert 0.15 < reports[10].facts["turtle"] < 0.45
-    assert reports[11].facts["turtle"] > 0.7
+    pool, hatchery = (meet(game)[1] for game in (OVERPOOL, HATCHERY))
+    hatchery = replace(hatchery, facts=hatchery.facts | {"lurkers_first": 0.01, "mutalisks_first": 0.99})
+    pool = replace(pool, facts=pool.facts | {"lurkers_first": 0.99, "mutalisks_first": 0.01})
+    lurkers = {
+        name: [report.facts["lurkers_first"] for report in meet(game, [rushes[0], pool, hatchery] * 3)[0][10:12]]
+        for name, game in (("pool", OVERPOOL), ("hatchery", HATCHERY))
+    }
+    assert lurkers["pool"][0] == lurkers["hatchery"][0] == pytest.approx(0.35, abs=0.15)
+    assert lurkers["pool"][1] > 0.65 > 0.15 > lurkers["hatchery"][1]
 
 
 def test_games_as_another_race_count_but_not_those_of_another_of_theirs(rushes):

@@ -59,7 +59,8 @@ public:
             frame += weight * clip(build.rush_frame + delay(state, build), 1, last);
         }
         frame /= came + 1e-300;
-        const double share = came * (1 - alone.probability) / (came + (1 - came) * alone.probability + 1e-9);
+        const double share =
+            came * (1 - alone.probability * alone.probability) / (came + (1 - came) * alone.probability + 1e-9);
         return {std::min(chance, model_.constants("models.rush").real("SETTLED")),
                 std::max(alone.likely_frame + share * (frame - alone.likely_frame), std::min(state.frame(), last))};
     }
