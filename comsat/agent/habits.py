@@ -13,7 +13,7 @@ from comsat.game.pressure import attack_threshold
 from comsat.game.rush import RUSH_FRAMES
 from comsat.kernels import clip, kernel
 from comsat.models.attack import WAITS, AttackForecast, made_rising
-from comsat.models.memory.likeness import Remembered, likeness_terms, recall_of, steadiness_of
+from comsat.models.memory.likeness import Remembered, likeness_terms, recall_of, regularity_of
 from comsat.models.memory.trust import MemoryModel, mix, mix_facts
 from comsat.models.rush import SETTLED, RushForecast
 from comsat.models.threats.curves import HORIZON, mix_in_ramps
@@ -40,9 +40,10 @@ class Habits:
     def __init__(self, builds: Builds, rates: Array, declared: int) -> None:
         self.builds, self.rates, self._declared = builds, rates, declared
         facts = np.ascontiguousarray(builds.facts[:, :declared])
-        self.steadiness = steadiness_of(facts, rates[:declared])
+        regularity = regularity_of(builds.dates, facts, rates[:declared])
+        self.steadiness = regularity.steadiness
         peaks = np.where(builds.pressure < 0, UNKNOWN, np.maximum.accumulate(builds.pressure, 1))
-        self._past = Remembered(builds.dates, facts, peaks, builds.other_race, rates[:declared], self.steadiness)
+        self._past = Remembered(builds.dates, facts, peaks, builds.other_race, rates[:declared], regularity)
 
     def terms(self, states: States, facts: Array) -> Array:
         """How like each game the states are. `facts` has their chances by this game alone."""

@@ -15,7 +15,7 @@ constexpr std::string_view kLackingInVersion1 = R"json({
         "Terran": {"feature": "started_by.Terran_Barracks", "frames": 1560, "speed": 4},
         "Zerg": {"feature": "started_by.Zerg_Spawning_Pool", "frames": 1620, "speed": 5.49}}},
 "given_soon": 0, "belief_power": 1, "least_rush": 0.3,
-"memory": {"likeness": [-0.5, 0.2, -0.9, -0.9, 0.1, -1.5, -1.0, -0.8, -0.7, -0.2, 0.2, -2.2, 0.5],
+"memory": {"likeness": [-0.5, 0.5, -0.9, -0.9, -1.5, -1.0, -0.8, -0.7, -0.2, 0.2, -0.8, -1.8, 0.5],
     "jitter": [0.1, 0.2, 0.4, 0.2, 0.1], "threat_came": 0.5, "threat_stayed_away": 0.2, "army": 0.3, "glimpses": 0},
 "constants": {
     "features.own_state": {"EGG": 36, "HAND_FRAMES": 2400, "QUICKEST_HAND": 7, "SLOWEST_HAND": 30},

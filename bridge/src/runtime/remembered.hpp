@@ -80,16 +80,23 @@ public:
     /// `rates` has those of the model's own facts.
     Likeness(const Model& model, const List<RememberedBuild>& builds, const List<double>& rates) : model_(model) {
         for (const double rate : rates) rates_.push_back(clip(rate, k_.real("RARE"), 1 - k_.real("RARE")));
-        double agreed = 0;
-        double pairs = 0;
-        for (int one = 0; one < builds.count(); ++one) {
-            for (int other = one + 1; other < builds.count(); ++other) {
-                const double weight = std::pow(k_.real("STEADINESS_MEMORY"), 2 * (builds.count() - 1) - one - other);
-                agreed += weight * std::tanh(agreement(builds[one].facts, builds[other].facts).in_all / 3);
-                pairs += weight;
+        const auto weight_of = [&](int at) { return std::pow(k_.real("STEADINESS_MEMORY"), builds.count() - 1 - at); };
+        double pairs = k_.real("PRIOR_PAIRS");
+        double games = pairs;
+        for (int game = 1; game < builds.count(); ++game) {
+            double likest = -HUGE_VAL;
+            for (int earlier = 0; earlier < game; ++earlier) {
+                const double agreed = agreement(builds[game].facts, builds[earlier].facts).in_all;
+                const Compared dated = compare(builds[game].dates, builds[earlier].dates);
+                likest = std::max(likest, agreed + dated.matched - dated.missed - dated.lacking - dated.extra);
+                steadiness_ += weight_of(game) * weight_of(earlier) * std::tanh(agreed / 3);
+                pairs += weight_of(game) * weight_of(earlier);
             }
+            repeats_ += weight_of(game) * std::tanh(likest / 3);
+            games += weight_of(game);
         }
-        steadiness_ = agreed / (pairs + k_.real("PRIOR_PAIRS"));
+        steadiness_ /= pairs;
+        repeats_ /= games;
     }
 
     /// `reports` has the moment of each game that is like now.
@@ -100,7 +107,6 @@ public:
         for (int at = 0; at < builds.count(); ++at) {
             const RememberedBuild& build = builds[at];
             const Compared dated = compare(dates, build.dates);
-            const Agreement agreed = agreement(facts, build.facts);
             const auto peak_at = [&](int shift) {
                 return build.peaks[std::clamp(reports[at] + shift * slack_reports_, 0, build.peaks.count() - 1)];
             };
@@ -108,27 +114,25 @@ public:
                                      dated.matched,
                                      dated.lacking,
                                      dated.extra,
-                                     agreed.in_favour,
-                                     agreed.against,
+                                     agreement(facts, build.facts).against,
                                      peak_at(1) >= 0 ? exceeds(peak, peak_at(1)) : 0,
                                      peak_at(-1) >= 0 ? exceeds(peak_at(-1), peak) : 0,
                                      build.other_race ? 1.0 : 0.0,
                                      std::log(builds.count() - at)};
             scores.push_back(dot(terms, weights_));
         }
-        scores.push_back(weights_[kNew] + weights_[kNew + 1] * steadiness_ +
-                         weights_[kNew + 2] * std::log(builds.count()));
+        const List<double> news{1, steadiness_, repeats_, std::log(builds.count())};
+        scores.push_back(std::inner_product(news.begin(), news.end(), weights_.all(kNew + news.count()) + kNew, 0.0));
         List<double> shares = softmax(scores);
         shares.pop_back();
         return shares;
     }
 
 private:
-    static constexpr int kNew = 10;  ///< the first of the terms of "something new"
+    static constexpr int kNew = 9;  ///< the first of the terms of "something new"
 
     struct Agreement {
         double in_all = 0;
-        double in_favour = 0;
         double against = 0;
     };
 
@@ -138,7 +142,6 @@ private:
             const double nats =
                 std::log(one[at] * other[at] / rates_[at] + (1 - one[at]) * (1 - other[at]) / (1 - rates_[at]));
             sums.in_all += nats;
-            sums.in_favour += std::max(nats, 0.0);
             sums.against += std::max(-nats - slight_nats_, 0.0);
         }
         return sums;
@@ -179,7 +182,8 @@ private:
     Part k_ = model_.constants("models.memory.likeness");
     List<double> weights_ = model_.root()["memory"].numbers("likeness");
     List<double> rates_;
-    double steadiness_ = 0;
+    double steadiness_ = 0;  ///< how alike all the games are
+    double repeats_ = 0;     ///< how like each is to the likest before it
     int slack_reports_ = k_.whole("ARRIVAL_SLACK_REPORTS");
     double slight_nats_ = k_.real("SLIGHT_NATS");
     double small_army_ = k_.real("SMALL_ARMY");

@@ -10,8 +10,8 @@ from comsat.kernels import clip, kernel
 from comsat.storage import Array
 
 # What is weighed for each remembered game, and then for something new.
-_MISSED, _MATCHED, _LACKING, _EXTRA, _AGREEMENT, _CONTRADICTION, _SOONER, _OVERDUE, _OTHER_RACE, _AGE = range(10)
-_NEW, _NEW_BY_STEADINESS, _NEW_BY_GAMES, TERMS = range(10, 14)
+_MISSED, _MATCHED, _LACKING, _EXTRA, _CONTRADICTION, _SOONER, _OVERDUE, _OTHER_RACE, _AGE = range(9)
+_NEW, _NEW_BY_STEADINESS, _NEW_BY_REPEATS, _NEW_BY_GAMES, TERMS = range(9, 14)
 RARE = 0.03  # the ratio of two chances smaller than this is noise
 SLACK_FRAMES, SLACK_SHARE = 100.0, 0.05  # by which two dates of one building differ, when a build is repeated
 EXACT_FRAMES = 400.0
@@ -21,6 +21,13 @@ ARRIVAL_SLACK_REPORTS = 2
 SMALL_ARMY = 100.0
 PRIOR_PAIRS = 0.3
 STEADINESS_MEMORY = 0.85  # what is left of a game, one game later
+
+
+class Regularity(NamedTuple):
+    """Each is from -1 to 1, and 0 for games as alike as those of two strangers."""
+
+    steadiness: float  # how alike all the games are
+    repeats: float  # how like each is to the likest before it, which is high for a bot with a few builds too
 
 
 class Remembered(NamedTuple):
@@ -33,23 +40,29 @@ class Remembered(NamedTuple):
     peaks: Array  # (games, reports): the highest pressure by then, or below 0 if it is not known
     other_race: Array  # whether we played another
     rates: Array  # of the facts, among all bots
-    steadiness: float
+    regularity: Regularity
 
 
-def steadiness_of(facts: Array, rates: Array) -> float:
-    """From -1 to 1: how much more the games agree with each other than those of two strangers would."""
-    weights = STEADINESS_MEMORY ** np.arange(len(facts))[::-1]
-    pairs = np.triu(np.outer(weights, weights), 1)
+def regularity_of(dates: Array, facts: Array, rates: Array) -> Regularity:
     one, other, usual = facts[:, None], facts[None], rates.clip(RARE, 1 - RARE)
     agreement = np.log(one * other / usual + (1 - one) * (1 - other) / (1 - usual)).sum(2)
-    return float((pairs * np.tanh(agreement / 3)).sum() / (pairs.sum() + PRIOR_PAIRS))
+    weights = STEADINESS_MEMORY ** np.arange(len(facts))[::-1]
+    pairs = np.triu(np.outer(weights, weights), 1)
+    dated = np.zeros((len(dates), len(dates), TERMS))
+    _compare_dates(dates, dates, dated)
+    alike = agreement + dated[..., _MATCHED] - dated[..., [_MISSED, _LACKING, _EXTRA]].sum(2)
+    repeats = [np.tanh(alike[game, :game].max() / 3) for game in range(1, len(facts))]
+    return Regularity(
+        steadiness=float((pairs * np.tanh(agreement / 3)).sum() / (pairs.sum() + PRIOR_PAIRS)),
+        repeats=float(weights[1:] @ repeats / (weights[1:].sum() + PRIOR_PAIRS)),
+    )
 
 
 def likeness_terms(dates: Array, facts: Array, peak: Array, reports: Array, past: Remembered) -> Array:
     """(states, games + 1, TERMS). `reports` has, for each state and game, the moment of that game that is like now."""
     games = len(past.peaks)
     terms = np.zeros((len(peak), games + 1, TERMS))
-    terms[:, games, _NEW:] = 1, past.steadiness, log(games)
+    terms[:, games, _NEW:] = 1, *past.regularity, log(games)
     _compare_dates(dates, past.dates, terms)
     _compare_courses(facts, peak, reports, past.facts, past.peaks, past.other_race, past.rates, terms)
     return terms
@@ -97,7 +110,6 @@ def _compare_courses(
             for fact in range(len(rates)):
                 chance, its, usual = facts[state, fact], past_facts[game, fact], clip(rates[fact], RARE, 1 - RARE)
                 agreement = log(chance * its / usual + (1 - chance) * (1 - its) / (1 - usual))
-                out[_AGREEMENT] += clip(agreement, 0.0, inf)
                 out[_CONTRADICTION] += clip(-agreement - SLIGHT_NATS, 0.0, inf)
             last = peaks.shape[1] - 1
             soon = peaks[game, clip(int(reports[state, game]) + ARRIVAL_SLACK_REPORTS, 0, last)]

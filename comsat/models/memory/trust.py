@@ -37,7 +37,7 @@ class MemoryModel(Struct, dict=True):
 
 # For older models, and with no series to learn from. The runtime gives an older export the same.
 PLAIN_MEMORY = MemoryModel(
-    likeness=[-0.5, 0.2, -0.9, -0.9, 0.1, -1.5, -1.0, -0.8, -0.7, -0.2, 0.2, -2.2, 0.5],
+    likeness=[-0.5, 0.5, -0.9, -0.9, -1.5, -1.0, -0.8, -0.7, -0.2, 0.2, -0.8, -1.8, 0.5],
     glimpses=0.0,
     threat_came=0.5,
     threat_stayed_away=0.2,
