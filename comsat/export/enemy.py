@@ -74,7 +74,7 @@ def _facts(facts: RaceFacts, hidden: EnemyModel) -> dict[str, Any]:
         "labels": [[event.label for event in each.values()] for each in events],
         "rates": facts.rates,
         "declared": facts.declared,
-        "relations": facts.relations._asdict(),
+        "relations": facts.relations._asdict() | {"signs": facts.relations.signs.astype(int)},
         "subjects": np.stack(facts.subjects, 1).astype(int),
         "low": short(facts.bounds[..., LOW].T),
         "high": short(facts.bounds[..., HIGH].T),

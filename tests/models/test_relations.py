@@ -75,3 +75,13 @@ def test_a_settled_fact_stays_and_lifts_what_it_implies():
     relations = relations_of(facts, np.full((1, 3), OPEN), 3)
     moved = relations.reconciled(np.array([[0.99, 0.4, 0.01]]), np.array([[YES, OPEN, NO]]))[0]
     assert moved == pytest.approx([0.99, 0.99, 0.01])
+
+
+def test_a_chain_of_facts_is_bound_link_by_link():
+    facts = [fact(f"a gateway by frame {frame}") for frame in (2000, 2000, *range(2100, 5000, 100))]
+    relations = relations_of(facts, np.full((1, len(facts)), OPEN), 1)
+    chances = np.linspace(0.1, 0.9, len(facts))
+    chances[5] = 0.6
+    moved = relations.reconciled(chances[None], np.full((1, len(facts)), OPEN))[0]
+    assert len(relations.most) < 2 * len(facts)
+    assert np.diff(moved).min() > -1e-4 and moved[1] == pytest.approx(moved[0])

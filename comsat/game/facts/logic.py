@@ -5,7 +5,7 @@ constraints can all hold unless they form a negative cycle.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -85,7 +85,7 @@ def _can_hold(constraints: list[_AtMost]) -> bool:
     return False
 
 
-@cache
+@lru_cache(1024)
 def _formula(claim: Claim) -> _Formula:
     runs: list[list[Clause]] = [[]]
     for clause in claim.fact.clauses:
@@ -103,7 +103,7 @@ def _clause(clause: Clause, true: bool) -> _Formula:
     return _Formula(true, tuple(parts if true else opposites))
 
 
-@cache
+@lru_cache(1024)
 def _events(fact: Fact) -> tuple[Event, ...]:
     return tuple(_bare(event) for clause in fact.clauses for event in (clause.event, *clause.before))
 
@@ -112,7 +112,7 @@ def _bare(event: Event) -> Event:
     return replace(event, label="")
 
 
-@cache
+@lru_cache(1 << 16)
 def _never_later(one: Event, other: Event) -> bool:
     """Whether `one` has always come by the time that `other` has: it counts more, or the tech tree needs it."""
     counts_more = (

@@ -48,6 +48,8 @@ def relations_of(facts: Sequence[Fact], truth: Array, bundled: int) -> Relations
         for fact, true in clique:
             signs[fact] += 1 if true else -1
         first_moved = bundled if signs[bundled:].any() else 0
+        if first_moved and len(clique) == 2 and _follows_from_others(conflicts, *clique):
+            continue
         # "Not" is 1 less the chance, so each takes 1 from the bound.
         rows.append((signs, 1 - sum(not true for _, true in clique), first_moved))
         if signs.min() >= 0 and _cover_nearly_all(truth[:, signs > 0]):
@@ -94,6 +96,20 @@ def _cliques(conflicts: dict[_Literal, set[_Literal]], bundled: int) -> list[lis
                 cliques.append(clique)
                 covered |= set(map(frozenset, combinations(clique, 2)))
     return cliques
+
+
+def _follows_from_others(conflicts: dict[_Literal, set[_Literal]], one: _Literal, other: _Literal) -> bool:
+    """Of a hundred facts that each imply the next, only the neighbours need a bound."""
+
+    def negated(literal: _Literal) -> _Literal:
+        return literal[0], not literal[1]
+
+    return any(
+        negated(between) in conflicts[other]
+        and negated(between) not in conflicts[negated(one)]  # or it would only be one of the two in other words
+        and between not in conflicts[negated(other)]
+        for between in conflicts[one]
+    )
 
 
 def _cover_nearly_all(truth: Array) -> bool:
