@@ -1,11 +1,13 @@
 """The report's `defend`: the danger, and the orders that answer it, in words."""
 
 from collections import Counter
+from collections.abc import Sequence
 from math import ceil
 
 from comsat.agent.dangers import DETECTION, Danger, Outlook, judge
 from comsat.agent.defenders import Gap, Plan, plan_defence
 from comsat.agent.reports import Defend, Order
+from comsat.agent.snapshot import Snapshot
 from comsat.combat.assets import Assets, Economy
 from comsat.combat.jobs import CREEP_COLONY, JOBS
 from comsat.combat.orders import plural
@@ -32,17 +34,10 @@ def economy_of(states: States, index: int = 0) -> Economy:
     return Economy(*[states.vectors.item(index, states.layout.at[name]) for name in Economy._fields])
 
 
-def risk_of(model: Model, states: States, own: Array, army: Array, attack_chance: float) -> float:
-    """`own` and `army`, which is the enemy's expected one, are counts by type id."""
-    strengths = model.fights.strengths(own[None])
-    return round(model.risk.chances(states, strengths, army[None], attack_chance).item(), 4)
-
-
 def advise_defence(
-    model: Model, outlook: Outlook, states: States, own: Array, rows: Array, last: Defend | None
+    model: Model, outlook: Outlook, snapshot: Snapshot, strengths: Sequence[float], last: Defend | None
 ) -> Defend | None:
-    """`own` has our counts by type id, and `rows` our units. `last` is that of the last regular report."""
-    strengths = model.fights.strengths(own).tolist()
+    """`strengths` are ours by front. `last` is that of the last regular report."""
     if not (danger := judge(model.fights, model.risk, outlook, strengths, held=not last or last.holds)):
         return None
     first = min(danger.fronts, key=lambda front: front.due)
@@ -59,7 +54,8 @@ def advise_defence(
     if danger.holds:
         defend.reason += WHICH_HOLDS
         return defend
-    assets = Assets(states.layout.own, economy_of(states), rows)
+    states, own = snapshot.states, snapshot.own_counts
+    assets = Assets(states.layout.own, economy_of(states), snapshot.own_units)
     gaps = [Gap(front.due, model.fights.worth[front.kind], front.shortfall) for front in danger.fronts]
     plan = plan_defence(assets, own, gaps)
     defend.orders, added = _orders(plan, assets.race, outlook.frame, own)

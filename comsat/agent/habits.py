@@ -1,5 +1,6 @@
 """An opponent's remembered builds, asked what is coming in the game in hand."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -81,13 +82,16 @@ class Habits:
         frame = alone.likely_frame + share * ((weights * frames).sum(1) / (came + 1e-300) - alone.likely_frame)
         return RushForecast(np.minimum(chance, SETTLED), np.maximum(frame, np.minimum(states.frames, RUSH_FRAMES)))
 
-    def mix_threats(
-        self, trust: MemoryModel, states: States, recall: Array, soonest: Array, unseen: Array, curves: Array
-    ) -> None:
-        """In place, for one state."""
-        (came,), (stayed_away,), (first,), (last,) = self.threats(states, recall, soonest)
+    def mixed_threats(
+        self, trust: MemoryModel, states: States, recall: Array, soonest: Array, unseen: Array, curves: Iterable[Array]
+    ) -> Iterator[Array]:
+        """Each state's curves, changed in place."""
+        came, stayed_away, first, last = self.threats(states, recall, soonest)
         added = trust.threat_came * came
-        mix_in_ramps(curves, unseen, 1 - added - trust.threat_stayed_away * stayed_away, added, first, last)
+        kept = 1 - added - trust.threat_stayed_away * stayed_away
+        for at, each in enumerate(curves):
+            mix_in_ramps(each, unseen[at], kept[at], added[at], first[at], last[at])
+            yield each
 
     def army(self, trust: MemoryModel, states: States, recall: Array, alone: Array, floor: Array) -> Array:
         return np.maximum(alone + trust.army * self.army_shift(states, recall, alone), floor)

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from comsat.agent.history import ARMY_STEP_FRAMES, PastGame
-from comsat.features.states import States, states_from_names
+from comsat.features.states import States, joined, states_from_names
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.facts.declaration import FACT_FRAMES, FAR
 from comsat.game.facts.starts import COLUMNS, NOWHERE
@@ -46,8 +46,7 @@ class Builds(NamedTuple):
 
 def evidence_in(model: Model, own: Race, enemy: Race, games: Sequence[PastGame]) -> Evidence:
     """As if each had been played as `own`."""
-    each = [states_from_names(own, enemy, game.evidence) for game in games]
-    return model.evidence(States(each[0].layout, np.concatenate([one.vectors for one in each])))
+    return model.evidence(joined([states_from_names(own, enemy, game.evidence) for game in games]))
 
 
 def facts_in(games: Sequence[PastGame], evidence: Evidence, facts: RaceFacts) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import exp, log2
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from comsat.combat.orders import plural
 from comsat.features.observer import Observer
 from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.header import Point
-from comsat.game.rules import UNITS
+from comsat.game.rules import UNITS, Race
 from comsat.maps.atlas import BASE_RADIUS, CELL, Atlas, Start
 from comsat.maps.ground import TILE
 from comsat.models.facts.questions import STEP_FRAMES, Question
@@ -35,89 +36,94 @@ ANOTHER_BASE = "have they taken another base?"
 THREAT_QUESTIONS = {unit.name: f"are they going for {plural(id_)}?" for id_, unit in UNITS.items() if unit.supply}
 
 
-class _Look(NamedTuple):
-    bits: float
+class Sight(NamedTuple):
+    """A place that could be looked at."""
+
     place: Place
     position: Point
+    last: int = 0  # the frame of the last look
+    doubts: tuple[tuple[float, str], ...] = ()  # in bits, with the question: those that no chance of a report bears on
+    share: float = 0  # of proxies
+
+
+class _Look(NamedTuple):
+    bits: float
     question: str
+    sight: Sight
 
 
 class ScoutAdviser:
+    def __init__(self, questions: Mapping[Race, Sequence[Question]]) -> None:
+        self._questions = questions
+        self._last: Place | None = None
+
+    def advise(
+        self,
+        frame: int,
+        sights: Sequence[Sight],
+        races: Sequence[Race],
+        facts: Mapping[str, float],
+        threats: Sequence[Threat],
+    ) -> Scout | None:
+        """None if no look would tell much."""
+        asked = [each for race in races for each in self._questions[race]] if frame <= FACT_FRAMES else []
+        looks = [
+            _Look(sum([bits for bits, _ in doubts]), max(doubts, key=itemgetter(0))[1], sight)
+            for sight in sights
+            if (doubts := [*_doubts(sight, frame, asked, facts, threats), *sight.doubts])
+        ]
+        best = max(looks, key=lambda look: look.bits * (LOYALTY if look.sight.place == self._last else 1), default=None)
+        if best is None or best.bits < LEAST_BITS:
+            self._last = None
+            return None
+        self._last, (x, y) = best.sight.place, best.sight.position
+        return Scout(place=best.sight.place, x=x, y=y, question=best.question)
+
+
+class Survey:
+    """Lists the sights, from what the observer knows of the map."""
+
     def __init__(self, observer: Observer, atlas: Atlas) -> None:
         self._scouting, self._own, self._atlas = observer.scouting, observer.own_state.unit_counts, atlas
         own = self._scouting.home.own
         self._proxy_ground = _proxy_ground(atlas, own) if own else []
         self._sites: dict[Start, list[int]] = {}
-        self._last: Place | None = None
 
-    def advise(
-        self, frame: int, questions: Sequence[Question], facts: Mapping[str, float], threats: Sequence[Threat]
-    ) -> Scout | None:
-        """None if no look would tell much."""
+    def sights(self, frame: int) -> list[Sight]:
         start = self._scouting.home.start
-        asked = questions if frame <= FACT_FRAMES else ()
-        looks = self._at_home(frame, start, asked, facts, threats) if start else self._at_starts()
-        looks += self._for_proxy(frame, asked, facts)
-        best = max(looks, key=lambda look: look.bits * (LOYALTY if look.place == self._last else 1), default=None)
-        if best is None or best.bits < LEAST_BITS:
-            self._last = None
-            return None
-        self._last, (x, y) = best.place, best.position
-        return Scout(place=best.place, x=x, y=y, question=best.question)
+        sights = self._at_home(frame, start) if start else self._at_starts()
+        if frame <= PROXY_UNTIL and not self._scouting.proxies:
+            spots = zip(PROXY_SHARES, self._proxy_ground, strict=False)
+            sights += [Sight("proxy", spot, self._scouting.looks.at(*spot), share=share) for share, spot in spots]
+        return sights
 
-    def _at_starts(self) -> list[_Look]:
+    def _at_starts(self) -> list[Sight]:
         """The nearest that may be theirs. Every other question waits on it."""
         home = self._scouting.home
         if not home.candidates:
             return []
         nearest = min(home.candidates, key=lambda each: self._atlas.walk(each, *self._own.home))
-        return [_Look(1 + log2(len(home.candidates)), "start", nearest.centre, WHERE)]
+        return [Sight("start", nearest.centre, doubts=((1 + log2(len(home.candidates)), WHERE),))]
 
-    def _at_home(
-        self,
-        frame: int,
-        start: Start,
-        questions: Sequence[Question],
-        facts: Mapping[str, float],
-        threats: Sequence[Threat],
-    ) -> list[_Look]:
-        looks, held = self._scouting.looks, self._scouting.unit_counts.held
-        last = int(self._scouting.looked_main_half())
-        doubts = _doubts(questions, "main", facts, frame, last)
-        share = TECH_SHARE * (1 - _freshness(frame, last))
-        doubts += [(share * _entropy(threat.probability), THREAT_QUESTIONS[threat.unit]) for threat in threats]
-        position = start.centre
+    def _at_home(self, frame: int, start: Start) -> list[Sight]:
+        looks, last, position = self._scouting.looks, int(self._scouting.looked_main_half()), start.centre
         if looks.at(*position) > last:
             position = _watched(self._atlas, start.main_cells[looks.frames[start.main_cells].argmin()].item())
-        found = _summed(doubts, "main", position)
-
+        sights = [Sight("main", position, last)]
         if start.natural:
             last = looks.at(*start.natural)
-            doubts = _doubts(questions, "natural", facts, frame, last)
-            if not self._scouting.natural_taken():
-                doubts.append((_base_bits(frame - max(last, NATURAL_FROM), 1), EXPANDED))
-            found += _summed(doubts, "natural", start.natural)
+            doubt = _base_bits(frame - max(last, NATURAL_FROM), 1), EXPANDED
+            sights.append(Sight("natural", start.natural, last, () if self._scouting.natural_taken() else (doubt,)))
         if frame > THIRD_FROM:
-            taken = (held | self._own.held).tolist()
+            taken = (self._scouting.unit_counts.held | self._own.held).tolist()
             free = (self._atlas.bases[site].centre for site in self._sites_of(start) if not taken[site])
-            found += [
-                _Look(_base_bits(frame - max(looks.at(*site), THIRD_FROM), share), "third", site, ANOTHER_BASE)
+            thirds = (
+                (_base_bits(frame - max(looks.at(*site), THIRD_FROM), share), site)
                 for share, site in zip(THIRD_SHARES, free, strict=False)
-            ]
-        return found
-
-    def _for_proxy(self, frame: int, questions: Sequence[Question], facts: Mapping[str, float]) -> list[_Look]:
-        """A proxy that is all but sure leaves no doubt that it is there, but is still to be found."""
-        asked = [each for each in questions if each.place == "proxy"]
-        if frame > PROXY_UNTIL or self._scouting.proxies or not asked:
-            return []
-        likeliest, found = max(asked, key=lambda each: facts[each.fact]), []
-        chance = facts[likeliest.fact]
-        for share, spot in zip(PROXY_SHARES, self._proxy_ground, strict=False):
-            news = _news(likeliest, frame, self._scouting.looks.at(*spot))
-            doubt = PROXY_BITS * _entropy(chance * share) + FINDING_BITS * chance * chance
-            found.append(_Look(news * doubt, "proxy", spot, likeliest.text))
-        return found
+            )
+            if best := max(thirds, key=itemgetter(0), default=None):
+                sights.append(Sight("third", best[1], doubts=((best[0], ANOTHER_BASE),)))
+        return sights
 
     def _sites_of(self, start: Start) -> list[int]:
         """The bases beyond their natural, nearest first."""
@@ -133,17 +139,21 @@ class ScoutAdviser:
 
 
 def _doubts(
-    questions: Sequence[Question], place: Place, facts: Mapping[str, float], frame: int, last: int
+    sight: Sight, frame: int, questions: Sequence[Question], facts: Mapping[str, float], threats: Sequence[Threat]
 ) -> list[tuple[float, str]]:
-    return [
-        (_entropy(facts[each.fact]) * _news(each, frame, last), each.text) for each in questions if each.place == place
-    ]
-
-
-def _summed(doubts: list[tuple[float, str]], place: Place, position: Point) -> list[_Look]:
-    if not doubts:
-        return []
-    return [_Look(sum([bits for bits, _ in doubts]), place, position, max(doubts, key=lambda doubt: doubt[0])[1])]
+    """Those over a report's chances, that a look would remove."""
+    asked = [each for each in questions if each.place == sight.place]
+    if sight.place == "proxy" and asked:
+        # A proxy that is all but sure leaves no doubt that it is there, but is still to be found.
+        likeliest = max(asked, key=lambda each: facts[each.fact])
+        chance = facts[likeliest.fact]
+        doubt = PROXY_BITS * _entropy(chance * sight.share) + FINDING_BITS * chance * chance
+        return [(_news(likeliest, frame, sight.last) * doubt, likeliest.text)]
+    doubts = [(_entropy(facts[each.fact]) * _news(each, frame, sight.last), each.text) for each in asked]
+    if sight.place == "main":
+        share = TECH_SHARE * (1 - _freshness(frame, sight.last))
+        doubts += [(share * _entropy(threat.probability), THREAT_QUESTIONS[threat.unit]) for threat in threats]
+    return doubts
 
 
 def _news(question: Question, frame: int, last: int) -> float:

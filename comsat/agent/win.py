@@ -1,10 +1,7 @@
 """The chance of winning as the game goes on, and the few things that weigh most."""
 
-from collections.abc import Sequence
-
 from comsat.agent.reports import WinFactor
 from comsat.arrays import sigmoid
-from comsat.features.states import States
 from comsat.models.win import FACTOR_TEXTS, WinModel
 from comsat.storage import Array
 
@@ -17,10 +14,9 @@ class WinEstimator:
         self._model = model
         self._weights: Array | None = None
 
-    def update(self, possible: Sequence[States]) -> tuple[float, list[WinFactor]]:
-        """`possible` has the state for each race that the enemy may be."""
-        each = [self._model.weigh(states)[0] for states in possible]
-        self._weights = self._model.steady(self._weights, sum(each[1:], each[0]) / len(each))
+    def update(self, weighed: Array) -> tuple[float, list[WinFactor]]:
+        """From the next state's row of `WinModel.weigh`."""
+        self._weights = self._model.steady(self._weights, weighed)
         weights = self._weights.tolist()
         heaviest = sorted(zip(weights, FACTOR_TEXTS, strict=True), key=lambda pair: -abs(pair[0]))[:_MOST_FACTORS]
         factors = [

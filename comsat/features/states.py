@@ -1,5 +1,6 @@
 """Feature vectors with their layout: what every model reads, in a game and in training."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,10 @@ class States(NamedTuple):
     def column(self, name: str) -> Array:
         return self.vectors[:, self.layout.at[name]]
 
+    def value(self, name: str) -> float:
+        """In the first state."""
+        return self.vectors.item(self.layout.at[name])
+
     def block(self, name: str) -> Array:
         return self.vectors[:, self.layout.blocks[name]]
 
@@ -37,6 +42,11 @@ class States(NamedTuple):
 
     def named(self, index: int = 0) -> dict[str, float]:
         return dict(zip(self.layout.names, self.vectors[index].tolist(), strict=True))
+
+
+def joined(parts: Sequence[States]) -> States:
+    """They have one layout."""
+    return parts[0] if len(parts) == 1 else States(parts[0].layout, np.concatenate([part.vectors for part in parts]))
 
 
 def states_from_names(own: Race, enemy: Race, features: dict[str, float]) -> States:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct
+from numpy.typing import ArrayLike
 
 from comsat.arrays import require, sigmoid
 from comsat.features.states import States
@@ -32,13 +33,13 @@ class RiskTerms(Struct, dict=True):
     def __len__(self) -> int:
         return len(self.inputs) + FIGHT_TERMS + len(self.kinds)
 
-    def of(self, states: States, strengths: Array, army: Array, attack_chance: Array | float) -> Array:
+    def of(self, states: States, strengths: Array, army: Array, attack_chances: ArrayLike) -> Array:
         """(states, terms). `strengths` are ours by front, and `army` is theirs by type id."""
         terms = np.empty((len(army), FIGHT_TERMS + len(self.kinds)))
         _fill_terms(
             strengths,
             army @ self._sums,
-            np.array(attack_chance, float, ndmin=1),
+            np.array(attack_chances, float),
             attack_threshold(states.frames).astype(float),
             terms,
         )
@@ -60,8 +61,8 @@ class RiskModel(Struct, dict=True):
     def __post_init__(self) -> None:
         require(len(self.weights) == len(self.terms), "the risk has the wrong number of weights")
 
-    def chances(self, states: States, strengths: Array, army: Array, attack_chance: Array | float) -> Array:
-        return sigmoid(self.terms.of(states, strengths, army, attack_chance) @ self._weights + self.bias)
+    def chances(self, states: States, strengths: Array, army: Array, attack_chances: ArrayLike) -> Array:
+        return sigmoid(self.terms.of(states, strengths, army, attack_chances) @ self._weights + self.bias)
 
     @cached_property
     def _weights(self) -> Array:

@@ -7,8 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from comsat.agent.dangers import Outlook
-from comsat.agent.defend import advise_defence, risk_of
+from comsat.agent.defend import advise_defence
 from comsat.agent.reports import Attack, Need, Needs, Order, Rush, Threat
+from comsat.agent.snapshot import Snapshot
 from comsat.features.states import states_from_names
 from comsat.game.recording import read_recording
 from comsat.game.rows import COMPLETED, UNIT_ROW
@@ -47,7 +48,8 @@ def defend(own, enemy, *, unfinished=(), wait=1440, last=None, economy=None, fra
     usual = Outlook(frame, 0.6, Rush(), attack, Needs(), [], {}, counts(**enemy), [enemy_race], 0)
     states = states_from_names(race, enemy_race, ECONOMY | {"frame": frame} | (economy or {}))
     own_counts = np.bincount(rows["type"], minlength=TYPE_IDS).astype(float)
-    return advise_defence(load_model(), usual._replace(**outlook), states, own_counts, rows, last)
+    snapshot, model = Snapshot(frame, states, None, own_counts, rows, (), None, []), load_model()
+    return advise_defence(model, usual._replace(**outlook), snapshot, model.fights.strengths(own_counts).tolist(), last)
 
 
 def names(advice):
@@ -78,9 +80,9 @@ def test_one_zergling_does_not_hold_thirteen_whatever_the_bank():
 def test_the_risk_reads_the_expected_army_and_not_the_bank():
     def risk(enemy, chance=0.5, minerals=0, **own):
         features = {"frame": 3600, "workers": 10, "mineral_rate": 0.4, "minerals": minerals}
-        return risk_of(
-            load_model(), states_from_names("Zerg", "Zerg", features), counts(**own), counts(**enemy), chance
-        )
+        model, states = load_model(), states_from_names("Zerg", "Zerg", features)
+        strengths = model.fights.strengths(counts(**own)[None])
+        return model.risk.chances(states, strengths, counts(**enemy)[None], [chance]).item()
 
     assert risk({"Zergling": 13}, Zergling=1) > 2 * risk({"Zergling": 2}, Zergling=1)
     assert risk({"Zergling": 13}, Zergling=1) > risk({"Zergling": 13}, Zergling=6, Sunken_Colony=2)

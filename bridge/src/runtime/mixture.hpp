@@ -1,4 +1,4 @@
-// The keys of a report that are about the enemy, mixed over their possible races: RaceMixture of comsat/agent/enemy.py.
+// The keys of a report that are about the enemy, mixed over their possible races: comsat/agent/mixture.py.
 #pragma once
 
 #include "runtime/enemy.hpp"

@@ -74,14 +74,24 @@ def _multiply_out(curves: Array, dangers: Array, safe: Array) -> None:
 
 def quantiles(curves: Array, level: float) -> Array:
     """The frame at which each curve reaches `level`, or NEVER."""
-    frames = np.full(len(curves), NEVER)
+    frames = np.empty(len(curves), np.int64)
     _find_quantiles(curves, level, frames)
     return frames
+
+
+def outlooks_of(curves: Array, now: int) -> tuple[list[float], list[int | None], list[int | None]]:
+    """As a report gives them: each curve's chance within the horizon, its earliest frame and its likely one."""
+    earliest, likely = (
+        [None if frame == NEVER else frame for frame in quantiles(curves, level).tolist()]
+        for level in (EARLIEST, LIKELY)
+    )
+    return curves[:, (now + HORIZON) // GRID].round(4).tolist(), earliest, likely
 
 
 @kernel
 def _find_quantiles(curves: Array, level: float, frames: Array) -> None:
     for at in range(len(curves)):
+        frames[at] = NEVER
         for point in range(1, curves.shape[1]):
             if curves[at, point] >= level:
                 before = curves[at, point - 1]

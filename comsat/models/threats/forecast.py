@@ -49,12 +49,12 @@ class ThreatModel(Struct):
         states, targets = evidence.states, self.targets
         density = self.density[RACES.index(states.layout.own)]
         hazards, started = self.hazards(evidence).astype(np.float64), states.block("started_by")[:, targets.nodes]
-        for now, chances, by in zip(states.frames.astype(int).tolist(), hazards, started, strict=True):
-            highs = (by + targets.frames) * (by > 0)
+        highs = (started + targets.frames) * (started > 0)
+        for at, now in enumerate(states.frames.astype(int).tolist()):
             lows = targets.soonest
             if all_seen:
-                lows = np.where(by > 0, highs - GRID, np.maximum(lows, now + targets.frames))
-            yield arrival_curves(now, chances, density, lows, highs)
+                lows = np.where(started[at] > 0, highs[at] - GRID, np.maximum(lows, now + targets.frames))
+            yield arrival_curves(now, hazards[at], density, lows, highs[at])
 
 
 def threat_inputs(evidence: Evidence, targets: Targets, base: Array) -> Array:
