@@ -166,7 +166,7 @@ class Reporter:
             states.value("gas_rate"),
             snapshot.frame,
             deadlines,
-            finished=np.bincount(CANONICAL[units["type"]], units["flags"] & COMPLETED, TYPE_IDS),
+            finished=np.bincount(CANONICAL.take(units["type"]), units["flags"] & COMPLETED, TYPE_IDS),
             research={_RESEARCH_NAMES[each] for each in snapshot.research if each in _RESEARCH_NAMES},
             minerals=states.value("minerals"),
             gas=states.value("gas"),

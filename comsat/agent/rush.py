@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from comsat.agent.reports import Rush
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES, clock
-from comsat.models.rush import DOUBT_FRAMES, SETTLED, is_seen, raises_alarm
+from comsat.models.rush import DOUBT_FRAMES, SETTLED, is_rush_arrival, raises_alarm
 
 RULED_OUT = 0.05  # the probability below which an alarm is called off
 OVER_FRAMES = 1440  # with no intrusion, after which a rush is over
@@ -32,10 +32,9 @@ def forecast_rush(states: States, forecasts: Iterable[tuple[float, float, str]])
 
     `RushAlarm` sets its alarm.
     """
-    if is_seen(states).item():
-        arrival = int(states.column("first_intrusion").item())
+    if is_rush_arrival(arrival := int(states.value("first_intrusion"))):
         return Rush(probability=SETTLED, likely_frame=arrival, reason=_ARRIVED.format(clock(arrival)))
-    if states.frames.item() > DOUBT_FRAMES:
+    if states.value("frame") > DOUBT_FRAMES:
         return Rush(probability=round(1 - SETTLED, 4))
     chances, frames, records = zip(*forecasts, strict=True)
     return Rush(
@@ -63,7 +62,7 @@ class RushAlarm:
 
 def _evidence(states: States) -> str:
     def feature(name: str) -> int:
-        return int(states.column(name).item()) if name in states.layout.at else 0
+        return int(states.value(name)) if name in states.layout.at else 0
 
     clues = [_ARMY] if feature("army_near") else []
     clues += [_WORKERS.format(workers)] if (workers := feature("workers_near")) > 1 else []

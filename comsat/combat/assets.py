@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from comsat.combat.jobs import CREEP_COLONY, FACTORY, MACHINE_SHOP, PROVIDERS
 from comsat.combat.kinds import ALSO_SERVES_AS, HATCHERIES, LARVA_FRAMES
 from comsat.game.rows import BUSY, COMPLETED, LIFTED
@@ -68,20 +70,29 @@ class Assets:
         self.coming_providers: list[int] = []  # when each unfinished pylon or depot is finished
 
         types, finished = rows["type"], rows["flags"] & COMPLETED != 0
-        self.workers = int((finished & (types == WORKERS[race])).sum())
+        self.workers = int(np.count_nonzero(finished & (types == WORKERS[race])))
         self.mineral_rate = min(_INCOME_SHARE * economy.mineral_rate, _MOST_MINING * self.workers)
         if self.frame < _UNMEASURED_FRAMES:
             self.mineral_rate = _LEAST_MINING * self.workers
 
         # When the first of each type of building is finished.
-        self.ready = dict.fromkeys(types[finished & IS_BUILDING[types]].tolist(), self.frame)
-        units = list(map(Unit._make, rows.compress(_TELLING[types] | (~finished & _IN_RULES[types])).tolist()))
+        self.ready = dict.fromkeys(types.compress(finished & IS_BUILDING.take(types)).tolist(), self.frame)
+        units = list(
+            map(Unit._make, rows.compress(_TELLING.take(types) | (~finished & _IN_RULES.take(types))).tolist())
+        )
         trainees = {(unit.x, unit.y): unit for unit in units if not UNITS[unit.type].building}
         shops = [unit for unit in units if unit.type == MACHINE_SHOP]
         for unit in (unit for unit in units if UNITS[unit.type].building):
             self._add_building(unit, trainees.get((unit.x, unit.y)), shops)
         self.makers.sort()  # so that the order of the units does not matter
-        self._add_larvae(int((types == LARVA).sum()))
+        self._add_larvae(int(np.count_nonzero(types == LARVA)))
+        self._by_kinds: dict[tuple[int, ...], list[tuple[int, Maker]]] = {}
+
+    def makers_of(self, kinds: tuple[int, ...]) -> list[tuple[int, Maker]]:
+        """Those of any of these types, each with its index."""
+        if kinds not in self._by_kinds:
+            self._by_kinds[kinds] = [(at, maker) for at, maker in enumerate(self.makers) if maker.type in kinds]
+        return self._by_kinds[kinds]
 
     def _finish(self, unit: Unit) -> int:
         kind = UNITS[unit.type]

@@ -45,10 +45,9 @@ def most_orders(assets: Assets, job: Job, due: int) -> int:
     most = (assets.minerals + assets.mineral_rate * waited) // job.minerals
     if job.gas:
         most = min(most, (assets.gas + assets.gas_rate * waited) // job.gas)
-    makers = [maker for maker in assets.makers if maker.type in job.makers]
-    if makers and job.source is None:
-        rounds = (1 if maker.type in USED_UP else (latest - maker.free) // job.busy + 1 for maker in makers)
-        most = min(most, sum(max(each, 0) for each in rounds))
+    if job.source is None and (makers := assets.makers_of(job.makers)):
+        rounds = [1 if kind in USED_UP else (latest - free) // job.busy + 1 for _, (kind, free) in makers]
+        most = min(most, sum([each for each in rounds if each > 0]))
     return int(most)
 
 
@@ -56,9 +55,9 @@ class _Plan:
     def __init__(self, assets: Assets, wanted: Sequence[Wanted]) -> None:
         self._assets, self._jobs = assets, JOBS[assets.race]
         # Tanks keep the shops to themselves, since a list cannot say which factory is to make what.
-        self._has_tanks = any(self._jobs[each.type].makers == (MACHINE_SHOP,) for each in wanted)
-        self._makers = list(assets.makers)
-        self._booked = [FOREVER] * len(self._makers)  # the frame from which each maker is taken
+        self._has_tanks = any(self._jobs[each.type].makers == (MACHINE_SHOP,) for each in set(wanted))
+        self._planned: list[tuple[int, Maker]] = []  # makers that will be built, with indices after the others
+        self._booked = [FOREVER] * len(assets.makers)  # the frame from which each maker is taken
         self._starts: list[Start] = []
         self._prerequisites: dict[int, int] = {}  # the start of each, which is built once
 
@@ -93,25 +92,30 @@ class _Plan:
 
     def _book(self, job: Job, latest: int) -> int:
         """Take the maker that can start it last. Returns that frame, or -1."""
-        best, chosen = -1, None
+        best, chosen, booked, busy = -1, None, self._booked, job.busy
         kinds = job.makers[:1] if self._has_tanks else job.makers
-        for at, (kind, free) in enumerate(self._makers):
-            if kind in kinds:
-                start = min(latest, self._booked[at] - job.busy)
-                if start >= free and start > best:
-                    best, chosen = start, at
+        makers = self._assets.makers_of(kinds)
+        if self._planned:
+            makers = makers + [each for each in self._planned if each[1].type in kinds]
+        for at, maker in makers:
+            start = booked[at] - busy
+            if start > latest:
+                start = latest
+            if start > best and start >= maker.free:
+                best, chosen = start, (at, maker)
                 if best == latest:
                     break
-        if chosen is not None:
-            self._booked[chosen] = -1 if self._makers[chosen].type in USED_UP else best
+        if chosen:
+            booked[chosen[0]] = -1 if chosen[1].type in USED_UP else best
             return best
         if job.source is not None:
             return latest if self.place(job.source, latest) else -1
         first = job.makers[0]
-        if first in self._jobs and first not in self._assets.ready and all(first != each.type for each in self._makers):
+        is_there = first in self._assets.ready or self._assets.makers_of((first,))
+        if first in self._jobs and not is_there and all(first != maker.type for _, maker in self._planned):
             # It is among the job's needs, and so will be built.
-            self._makers.append(Maker(first, self._assets.frame))
-            self._booked.append(latest)
+            self._planned.append((len(booked), Maker(first, self._assets.frame)))
+            booked.append(latest)
             return latest
         return -1
 

@@ -54,8 +54,7 @@ class Observer:
 
     def ahead(self, frame: int, rows: Rows) -> Self:
         """A copy that has taken in part of the next step, which leaves this one's steps as they are."""
-        atlas = self._atlas
-        fixed = atlas, *atlas.starts, *(start.distances for start in atlas.starts), *map(tech_tree, RACES)
+        fixed = *(start.distances for start in self._atlas.starts), *map(tech_tree, RACES)
         copy = deepcopy(self, {id(each): each for each in fixed})
         copy.update(frame, rows)
         return copy

@@ -226,7 +226,7 @@ class OwnState(Tracker):
     @feature()
     def young_bases(self) -> float:
         """The bases held, each falling from 1 to 0 over the 20,000 frames that it takes to mine out."""
-        return self.unit_counts.young_bases
+        return self.unit_counts.totals.young_bases
 
     @feature(members=type_names)
     def count(self) -> Array:

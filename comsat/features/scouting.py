@@ -269,7 +269,7 @@ class Scouting(Tracker):
     @feature(typical=1)
     def seen_young_bases(self) -> float:
         """As `young_bases`, of those that were seen."""
-        return self.unit_counts.young_bases
+        return self.unit_counts.totals.young_bases
 
     @feature(typical=0.3)
     def map_watched(self) -> float:

@@ -29,6 +29,13 @@ def dated_names(race: Race) -> tuple[str, ...]:
     return (*(node.name for node in tech_tree(race).nodes), *later)
 
 
+@cache
+def _slots(race: Race, type_: int) -> list[int]:
+    """The places of a type's copies among those names."""
+    copies = range(1, 1 + (COPIES if type_ in REPEATED else 1))
+    return [dated_names(race).index(UNITS[type_].name + (f".{copy}" if copy > 1 else "")) for copy in copies]
+
+
 @dataclass(slots=True)
 class StartInterval:
     """One building was started between the frames `after` and `by`."""
@@ -53,13 +60,6 @@ class StartTimes:
         self.by, self.after, self.first_seen = np.zeros((3, len(dated_names(race))))
         self.clues: dict[int, dict[int, StartInterval]] = {}  # by type and unit
         self.revision = 0
-        self._slots = {
-            id_: [
-                dated_names(race).index(UNITS[id_].name + (f".{copy}" if copy > 1 else ""))
-                for copy in range(1, 1 + (COPIES if id_ in REPEATED else 1))
-            ]
-            for id_ in self.tree.types
-        }
 
     def see_building(self, row: tuple[int, ...], last_seen_without: int) -> StartInterval | None:
         """Date a building from a row in which it is in sight. Returns its clue if that is new.
@@ -96,7 +96,8 @@ class StartTimes:
     def forget(self, type_: int, unit: int) -> None:
         """Take back a depot that turned out to be the one that the enemy began with."""
         del self.clues[type_][unit]
-        slots, first_seen = self._slots[type_], int(self.first_seen[self._slots[type_]].max())
+        slots = _slots(self.race, type_)
+        first_seen = int(self.first_seen[slots].max())
         self.after[slots] = self.by[slots] = self.first_seen[slots] = 0
         self.revision += 1
         if self.clues[type_]:
@@ -132,6 +133,6 @@ class StartTimes:
         self.revision += 1
         earliest = min(clue.by for clue in self.clues[type_].values())
         self.see_started(self.tree.of_type[type_], earliest)
-        for slot, (after, by) in zip(self._slots[type_], self.intervals(type_), strict=False):
+        for slot, (after, by) in zip(_slots(self.race, type_), self.intervals(type_), strict=False):
             self.after[slot], self.by[slot] = after, by
             self.first_seen[slot] = self.first_seen[slot] or max(frame, 1)

@@ -31,7 +31,7 @@ _BUILDING_VALUE = (VALUE * IS_BUILDING).astype(float)
 
 
 class Totals(NamedTuple):
-    """Whole numbers, so that no sum depends on the order of the units."""
+    """No sum depends on the order of the units, since their parts are whole numbers."""
 
     workers: float
     army_value: float
@@ -46,6 +46,7 @@ class Totals(NamedTuple):
     intruding_value: float  # in sight, near `home`
     intruding_workers: float
     worker_frames_unseen: float
+    young_bases: float  # those held, each by how much of it is likely still to be mined
 
 
 class UnitCounts:
@@ -63,26 +64,28 @@ class UnitCounts:
     def update(self, frame: int, rows: Array) -> None:
         self.live_units.update(rows, self._player)
         by_type = np.zeros((3, TYPE_IDS))
-        self.alive, self.in_sight, self.fresh = by_type
+        self.alive, self.in_sight, self.fresh = by_type[0], by_type[1], by_type[2]
         self.held.fill(False)
         free_cells, sites = self._atlas.open_cells.copy(), self._atlas.base_centres
-        self.totals = Totals(*_sum_up(self.live_units.rows, frame, *self.home, sites, free_cells, by_type, self.held))
-        self._reports_held += self.held
-
-    @property
-    def young_bases(self) -> float:
-        """The bases held, each by how much of it is likely still to be mined."""
-        ages = self._reports_held[self.held].tolist()
-        return sum([max(1 - reports * (REPORT_FRAMES / _MINED_OUT_FRAMES), 0) for reports in ages])
+        given = self.live_units.rows, frame, *self.home, sites, free_cells
+        self.totals = Totals(*_sum_up(*given, by_type, self.held, self._reports_held))
 
 
 @kernel
 def _sum_up(
-    units: Array, now: int, home_x: int, home_y: int, sites: Array, free_cells: Array, by_type: Array, held: Array
+    units: Array,
+    now: int,
+    home_x: int,
+    home_y: int,
+    sites: Array,
+    free_cells: Array,
+    by_type: Array,
+    held: Array,
+    reports_held: Array,
 ) -> tuple[float, ...]:
-    """Fills `by_type` and `held`, and returns the `Totals`."""
+    """Fills `by_type` and `held`, adds to `reports_held`, and returns the `Totals`."""
     workers = army = buildings = bases = cells = idle = queued = pixels = stale = fresh = intruders = intruding = 0.0
-    stale_workers = 0.0
+    stale_workers = young = 0.0
     for at in range(len(units)):
         unit = units[at]
         type_, flags, x, y = CANONICAL[unit["type"]], unit["flags"], np.int64(unit["x"]), np.int64(unit["y"])
@@ -119,6 +122,9 @@ def _sum_up(
                     earlier = (right << 40) + (down << 20) + (at - other) > 0
                     alone &= not (earlier & (hypot(right, down) <= BASE_RADIUS))
             bases += alone
+    for site in range(len(sites)):
+        reports_held[site] += held[site]
+        young += held[site] * clip(1 - reports_held[site] * (REPORT_FRAMES / _MINED_OUT_FRAMES), 0.0, 1.0)
     return (
         workers,
         army,
@@ -133,4 +139,5 @@ def _sum_up(
         intruders,
         intruding,
         stale_workers,
+        young,
     )

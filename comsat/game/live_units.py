@@ -22,10 +22,10 @@ class LiveUnits:
 
     def update(self, rows: Array, player: int = -1) -> None:
         """Take in later rows, in order of time: all of them, or that player's."""
-        # Through bytes, which numpy copies far faster than records.
-        room = bytes(min(len(rows), MAX_UNITS + 1) * UNIT_ROW.itemsize)
-        merged = np.frombuffer(bytearray(self.rows.tobytes() + room), UNIT_ROW)
-        self.rows = merged[: _merge(merged, len(self.rows), for_kernel(rows), player)]
+        if not len(rows):
+            return
+        merged = np.empty(len(self.rows) + min(len(rows), MAX_UNITS + 1), UNIT_ROW)
+        self.rows = merged[: _merge(self.rows, for_kernel(rows), player, merged)]
         if len(self.rows) > MAX_UNITS:
             raise ComsatError(f"a player has more than the limit of {MAX_UNITS:,} units at once")
 
@@ -35,8 +35,11 @@ class LiveUnits:
 
 
 @kernel
-def _merge(known: Array, count: int, rows: Array, player: int) -> int:
-    """Update the first `count` of `known` in place, and return their new count."""
+def _merge(before: Array, rows: Array, player: int, known: Array) -> int:
+    """Fill `known` from its start, and return how many that takes."""
+    count = len(before)
+    for at in range(count):
+        known[at] = before[at]
     for row in rows:
         if player >= 0 and row["player"] != player:
             continue

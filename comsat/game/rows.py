@@ -61,8 +61,9 @@ class Rows(NamedTuple):
     def split(self, last_frames: Sequence[int]) -> Iterator["Rows"]:
         """Consecutive stretches, each ending with one of the rising `last_frames`. Later rows are left out."""
         ends = [[0, *np.searchsorted(table["frame"], last_frames, "right").tolist()] for table in self]
-        for at in range(len(last_frames)):
-            yield Rows(*(table[end[at] : end[at + 1]] for table, end in zip(self, ends, strict=True)))
+        return map(
+            Rows, *(map(table.__getitem__, map(slice, end, end[1:])) for table, end in zip(self, ends, strict=True))
+        )
 
     def check(self, after: int, until: int) -> None:
         """Refuse rows that are out of order, of a third player, or outside the frames `after` < f <= `until`."""
@@ -103,11 +104,9 @@ def no_rows(game_map: GameMap) -> Rows:
 
 def for_kernel(table: Array) -> Array:
     """Read-only and contiguous, so that a kernel meets one kind of array, and is compiled once."""
-    if not table.flags.c_contiguous:
-        table = table.copy()
-    elif table.flags.writeable:
-        table = table.view()
-    table.flags.writeable = False
+    if (flags := table.flags).writeable or not flags.c_contiguous:
+        table = table.view() if flags.c_contiguous else table.copy()
+        table.flags.writeable = False
     return table
 
 

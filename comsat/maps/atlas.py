@@ -33,10 +33,13 @@ class Start:
     main_cells: Array  # flat indices of the vision cells in which its player would build
     home_radius: float  # pixels to walk to the front of the natural
 
+    def __deepcopy__(self, _: object) -> "Start":
+        return self
+
 
 class Atlas:
     def __init__(self, game_map: GameMap, terrain: Terrain) -> None:
-        self.map = game_map
+        self.map, self.vision_shape = game_map, (game_map.height // 4, game_map.width // 4)
         self.bases = find_bases(game_map, terrain)
         centres = list(dict.fromkeys(game_map.start_locations))
         distances = list(ground_distances(game_map, terrain, centres)) if centres else []
@@ -47,6 +50,9 @@ class Atlas:
         self.base_centres = np.array([base.centre for base in self.bases], np.int64).reshape(-1, 2)
         self.base_cells = np.array([self.cell_of(*base.centre) for base in self.bases], np.intp)
 
+    def __deepcopy__(self, _: object) -> "Atlas":
+        return self
+
     def start_at(self, place: Point | None) -> Start | None:
         if place is None:
             return None
@@ -55,7 +61,7 @@ class Atlas:
 
     def walk(self, start: Start, x: int, y: int) -> float:
         """Pixels to walk from a start to a place."""
-        return float(start.distances[tile_of(self.map, x, y)])
+        return start.distances.item(tile_of(self.map, x, y))
 
     def is_proxy(self, x: int, y: int, owner_starts: Sequence[Start]) -> bool:
         """Whether a building is away from home, whichever of these starts its owner has."""
@@ -63,12 +69,10 @@ class Atlas:
 
     def cell_of(self, x: int, y: int) -> int:
         """The flat index of a place's vision cell."""
-        rows, columns = self.vision_shape
-        return min(max(y // CELL, 0), rows - 1) * columns + min(max(x // CELL, 0), columns - 1)
-
-    @property
-    def vision_shape(self) -> tuple[int, int]:
-        return self.map.height // 4, self.map.width // 4
+        (rows, columns), row, column = self.vision_shape, y // CELL, x // CELL
+        if not (0 <= row < rows and 0 <= column < columns):
+            row, column = min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+        return row * columns + column
 
     def _start(self, terrain: Terrain, centre: Point, distances: Array) -> Start:
         def walk(base: Base) -> float:

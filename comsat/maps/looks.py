@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from comsat.kernels import kernel
+from comsat.kernels import clip, kernel
 from comsat.maps.atlas import CELL, Atlas, Start
 from comsat.maps.ground import TILE
 from comsat.storage import Array
@@ -19,12 +19,12 @@ class Looks:
 
     def update(self, vision: Array, player: int) -> None:
         """Take in that player's part of later rows."""
-        columns = self._atlas.vision_shape[1]
         cells = np.frombuffer(vision["cells"].tobytes(), np.uint8).reshape(vision["cells"].shape)
-        _mark(self.frames, columns, cells, np.where(vision["player"] == player, vision["frame"], np.int32(-1)))
+        frames = np.where(vision["player"] == player, vision["frame"], np.int32(-1))
+        _mark(self.frames, self._atlas.vision_shape[1], cells, frames)
 
     def at(self, x: int, y: int) -> int:
-        return int(self.frames[self._atlas.cell_of(x, y)])
+        return self.frames.item(self._atlas.cell_of(x, y))
 
     def all_around(self, x: int, y: int) -> int:
         """The frame since which all four watched tiles around a place were seen, and so surely the place itself."""
@@ -33,13 +33,17 @@ class Looks:
 
     def main(self, start: Start) -> Array:
         """The last look at each cell of a main, oldest first."""
-        return np.sort(self.frames[start.main_cells])
+        looks = self.frames.take(start.main_cells)
+        looks.sort()
+        return looks
 
 
 @kernel
 def _mark(looks: Array, columns: int, cells: Array, frames: Array) -> None:
     for sample in range(len(cells)):
         for row in range(cells.shape[1] if frames[sample] >= 0 else 0):
-            for column in range(columns):
-                if cells[sample, row, column >> 3] & (128 >> (column & 7)):
-                    looks[row * columns + column] = frames[sample]
+            for byte in range(cells.shape[2]):
+                bits = cells[sample, row, byte]
+                for column in range(8 * byte, clip(8 * byte + 8, 0, columns) if bits else 0):
+                    if bits & (128 >> (column & 7)):
+                        looks[row * columns + column] = frames[sample]

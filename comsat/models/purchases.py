@@ -45,7 +45,8 @@ def purchase_inputs(inputs: Inputs, states: States, enemy: Array) -> tuple[Array
     race, theirs = states.layout.own, enemy[:, _ENEMY_TYPES]
     total = (theirs @ _ENEMY_VALUES + _SMALL_ARMY)[:, None]
     air = (theirs @ _FLYING_VALUES)[:, None] / total
-    races = np.broadcast_to([each == states.layout.enemy for each in RACES], (len(total), len(RACES)))
+    races = np.zeros((len(total), len(RACES)))
+    races[:, RACES.index(states.layout.enemy)] = 1
     parts = inputs.of(states), np.sqrt(theirs * _ENEMY_VALUES / total), races, air, np.log(total / _SMALL_ARMY) / 3
     columns, values, hits_air = _items(race)
     owned = states.block("count")[:, columns]

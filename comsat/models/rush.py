@@ -1,6 +1,6 @@
 """Whether the enemy will rush, and when it would arrive."""
 
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -91,8 +91,11 @@ def wave_inputs(states: States, soonest: Array) -> Array:
 
 def is_seen(states: States) -> Array:
     """Whether a rush was seen to arrive, which was then by the frame `first_intrusion`."""
-    first = states.column("first_intrusion")
-    return (first > 0) & (first <= RUSH_FRAMES)
+    return is_rush_arrival(states.column("first_intrusion"))
+
+
+def is_rush_arrival(first_intrusion: Any) -> Any:
+    return (first_intrusion > 0) & (first_intrusion <= RUSH_FRAMES)
 
 
 def raises_alarm(probability: float, frame: float, threshold: float) -> bool:

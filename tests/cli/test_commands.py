@@ -168,4 +168,4 @@ def test_replays_alone_make_a_model_that_advises(real_data, tmp_path):
         "memory",
         "payoffs",
     }
-    assert "recorder" in comsat("replay", min((real_data / "replays").glob("*.rep")), status=1).stderr
+    assert "Make a recording" in comsat("replay", min((real_data / "replays").glob("*.rep")), status=1).stderr

@@ -49,7 +49,7 @@ def test_no_report_of_a_bots_game_has_facts_that_contradict_each_other(games, mo
             reports = np.arange(len(seat.game.seen_starts[seat.player]))
             chances.append(facts.chances(model.evidence(seat.states.take(reports)), seen_starts(seat, reports)))
         named = dict(zip(facts.names, np.concatenate(chances).T, strict=True))
-        assert len(named["proxy"]) > 5000
+        assert len(named["one_base"]) > 5000
         for one, other in IMPLIES.items():
             assert (named.get(one, 0) <= named.get(other, 1) + np.zeros(1) + 1e-4).all(), one
         for names in EXCLUSIVE:

@@ -2,11 +2,15 @@
 
 from functools import cache
 
+import numpy as np
+
+from comsat.features.layout import Layout
 from comsat.features.states import States
 from comsat.game.clock import OPENING_FRAMES, clock
 from comsat.game.rules import DEPOTS, UNITS, Race
 from comsat.models.facts.reasons import EXACT_FRAMES, started
 from comsat.models.openings.symbols import alphabet_of
+from comsat.storage import Array
 
 NOTHING_SCOUTED = "nothing scouted yet"
 _NOTHING_TELLING = "nothing seen that tells the opening"
@@ -30,34 +34,40 @@ def clue_labels(race: Race) -> dict[str, str]:
     }
 
 
+@cache
+def _clue_columns(layout: Layout, race: Race) -> tuple[list[str], Array]:
+    """Those labels, and the columns of the frames after and by which each was started."""
+    labels = {name: label for name, label in clue_labels(race).items() if f"started_by.{name}" in layout.at}
+    columns = [[layout.at[f"started_{end}.{name}"] for end in ("after", "by")] for name in labels]
+    return list(labels.values()), np.array(columns)
+
+
 def built_nothing(states: States, race: Race) -> bool:
     """Whether most of their main was searched, late enough for any build to show, and held only the first depot."""
-    searched = states.column("looked.main_most").item() >= _IDLE_FRAMES
+    searched = states.value("looked.main_most") >= _IDLE_FRAMES
     return (
         searched
-        and not states.column("killed_buildings").item()
-        and 0 < states.column("seen_building_value").item() <= UNITS[DEPOTS[race]].value
+        and not states.value("killed_buildings")
+        and 0 < states.value("seen_building_value") <= UNITS[DEPOTS[race]].value
     )
 
 
 def reason_for(states: States, race: Race, rush: str | None, unfamiliar: bool) -> str:
     """Of the first state. `rush` is the reason for one."""
-    vector, at = states.vectors[0].tolist(), states.layout.at
-    if not vector[at["scouted"]]:
+    if not states.value("scouted"):
         return NOTHING_SCOUTED
     clues = []
-    for name, label in clue_labels(race).items():
-        if f"started_by.{name}" in at and (by := vector[at[f"started_by.{name}"]]):
-            after = vector[at[f"started_after.{name}"]]
-            if (after if by - after <= EXACT_FRAMES else by) < OPENING_FRAMES:
-                clues.append((by, started(label, after, by)))
+    labels, columns = _clue_columns(states.layout, race)
+    for label, (after, by) in zip(labels, states.vectors.take(columns).tolist(), strict=True):
+        if by and (after if by - after <= EXACT_FRAMES else by) < OPENING_FRAMES:
+            clues.append((by, started(label, after, by)))
     parts = [text for _, text in sorted(clues)[:_MOST_CLUES]]
-    looked = vector[at["looked.natural"]]
-    if looked >= _NATURAL_FRAMES and not vector[at["natural_taken"]]:
+    looked = states.value("looked.natural")
+    if looked >= _NATURAL_FRAMES and not states.value("natural_taken"):
         parts.append(_NO_NATURAL.format(clock(looked)))
-    if vector[at["depot_in_our_base"]]:
+    if states.value("depot_in_our_base"):
         parts.append(_DEPOT_IN_OUR_BASE.format(UNITS[DEPOTS[race]].label))
-    if frame := vector[at["gas_steal"]]:
+    if frame := states.value("gas_steal"):
         parts.append(_GAS_STOLEN.format(clock(frame)))
     if built_nothing(states, race):
         parts.insert(0, _NO_BUILDINGS)

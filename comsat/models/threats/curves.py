@@ -59,44 +59,60 @@ def _fill_curves(now: int, hazards: Array, density: Array, lows: Array, highs: A
 
 def danger_curves(curves: Array, danger_table: Array) -> Array:
     """The deadlines' and needs' curves. Dangers are taken as independent, and the parts of one as going together."""
-    safe = np.ones((4, curves.shape[1]))
-    _multiply_out(curves, danger_table, safe)
-    return 1 - safe
+    found = np.empty((4, curves.shape[1]))
+    _multiply_out(curves, danger_table, found)
+    return found
 
 
 @kernel
-def _multiply_out(curves: Array, dangers: Array, safe: Array) -> None:
-    for danger in range(len(dangers)):
+def _multiply_out(curves: Array, dangers: Array, found: Array) -> None:
+    """`found` first holds the chance of being safe."""
+    for at in range(len(found)):
         for point in range(curves.shape[1]):
-            one, other = curves[dangers[danger, 1], point], curves[dangers[danger, 2], point]
-            safe[dangers[danger, 0], point] *= 1 - (one if one < other else other)
+            found[at, point] = 1
+    for danger in range(len(dangers)):
+        at, first, second = dangers[danger, 0], dangers[danger, 1], dangers[danger, 2]
+        for point in range(curves.shape[1]):
+            one, other = curves[first, point], curves[second, point]
+            found[at, point] *= 1 - (one if one < other else other)
+    for at in range(len(found)):
+        for point in range(curves.shape[1]):
+            found[at, point] = 1 - found[at, point]
 
 
 def quantiles(curves: Array, level: float) -> Array:
     """The frame at which each curve reaches `level`, or NEVER."""
-    frames = np.empty(len(curves), np.int64)
-    _find_quantiles(curves, level, frames)
-    return frames
+    found = np.empty((3, len(curves)))
+    _read_off(curves, 0, level, level, found)
+    return found[1].astype(int)
 
 
 def outlooks_of(curves: Array, now: int) -> tuple[list[float], list[int | None], list[int | None]]:
     """As a report gives them: each curve's chance within the horizon, its earliest frame and its likely one."""
-    earliest, likely = (
-        [None if frame == NEVER else frame for frame in quantiles(curves, level).tolist()]
-        for level in (EARLIEST, LIKELY)
+    found = np.empty((3, len(curves)))
+    _read_off(curves, (now + HORIZON) // GRID, EARLIEST, LIKELY, found)
+    soon, earliest, likely = found.tolist()
+    return (
+        soon,
+        [None if frame == NEVER else int(frame) for frame in earliest],
+        [None if frame == NEVER else int(frame) for frame in likely],
     )
-    return curves[:, (now + HORIZON) // GRID].round(4).tolist(), earliest, likely
 
 
 @kernel
-def _find_quantiles(curves: Array, level: float, frames: Array) -> None:
+def _read_off(curves: Array, point: int, one_level: float, other_level: float, found: Array) -> None:
+    """Each curve's chance at a point, to four places, and the frames at which it reaches two levels."""
     for at in range(len(curves)):
-        frames[at] = NEVER
-        for point in range(1, curves.shape[1]):
-            if curves[at, point] >= level:
-                before = curves[at, point - 1]
-                frames[at] = int((point - 1 + (level - before) / (curves[at, point] - before)) * GRID)
-                break
+        found[0, at] = np.rint(curves[at, point] * 1e4) / 1e4
+        for row in range(1, 3):
+            level, low, high = one_level if row == 1 else other_level, 1, curves.shape[1]
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if curves[at, middle] < level else (low, middle)
+            found[row, at] = NEVER
+            if low < curves.shape[1]:
+                before = curves[at, low - 1]
+                found[row, at] = int((low - 1 + (level - before) / (curves[at, low] - before)) * GRID)
 
 
 @kernel

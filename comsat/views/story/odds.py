@@ -31,10 +31,15 @@ def turning_points(timeline: GameTimeline, fights: Sequence[Fight]) -> list[Turn
     """The largest swings within a minute, in order of time, on the best informed curve."""
     reports = timeline.full_reports or timeline.reports
     chances = [report.win_probability for report in reports]
-    spans = [(first, last) for last in range(len(reports)) for first in range(max(last - _SWING_REPORTS, 0), last)]
+    swings = [
+        (-swing, last - first, last, first)
+        for last in range(len(reports))
+        for first in range(max(last - _SWING_REPORTS, 0), last)
+        if (swing := abs(chances[last] - chances[first])) >= _LEAST_SWING
+    ]
     chosen: list[tuple[int, int]] = []
-    for first, last in sorted(spans, key=lambda span: (-abs(chances[span[1]] - chances[span[0]]), span[1] - span[0])):
-        if abs(chances[last] - chances[first]) < _LEAST_SWING or len(chosen) == _MOST_TURNS:
+    for *_, last, first in sorted(swings):
+        if len(chosen) == _MOST_TURNS:
             break
         if all(last <= start or first >= end for start, end in chosen):
             chosen.append((first, last))
