@@ -38,13 +38,16 @@ def scouted_account(states: States, last: States, armies: Array, targets: Target
     evidence = states.named(min(LAST_EVIDENCE_FRAME // REPORT_FRAMES, len(states.frames) - 1))
     started = zip(targets.names, last.block("started_by")[0, targets.nodes].tolist(), targets.frames, strict=True)
     pressure = states.column("army_within.1400").astype(float) * attack_threshold(states.frames)
+    lost = states.column("lost_workers")
+    # A game that ended between two steps, as a lost one does, gives the next its last count.
+    steps = np.minimum(np.arange(0, len(lost) + _STEP_REPORTS - 1, _STEP_REPORTS), len(lost) - 1)
     return {
         "evidence": {name: round(value, 4) for name, value in evidence.items() if value},
         "finished_by": {name: min(int(by + frames), MAX_FRAMES) for name, by, frames in started if by},
         "pressure": _whole(pressure),
         "rush": int(last.column("first_intrusion").item()) if is_seen(last).item() else None,
         "army": _army(targets.race, armies[:, unit_index_of(targets.race).army]),
-        "lost_workers": _whole(states.column("lost_workers")[::_STEP_REPORTS]),
+        "lost_workers": _whole(lost[steps]),
     }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from comsat.agent.history import ARMY_STEP_FRAMES
 from comsat.agent.memory import Memory
 from comsat.agent.opening import OpeningEstimate, OpeningTracker
+from comsat.agent.rush import RushEstimate
 from comsat.features.states import States
 from comsat.game.facts.declaration import FACT_FRAMES, Fact
 from comsat.game.rules import Race
@@ -44,6 +45,7 @@ class EnemyForecast(NamedTuple):
     race: Race
     army: Array
     attack: AttackForecast
+    recall: Array | None  # if memory has a say
     estimates: Iterator[EnemyEstimate]  # made in turn, since their curves are large
 
 
@@ -88,16 +90,21 @@ class EnemyEstimator:
                 self._implied.raise_curves(each, opening.fact_chances, unseen[at])
                 yield EnemyEstimate(self.race, self.catalogue, opening, targets, each, army[at], floor[at], *kinds)
 
-        return EnemyForecast(self.race, army, attack, estimates())
+        return EnemyForecast(self.race, army, attack, recall, estimates())
 
-    def rush(self, states: States, recall: Array | None) -> tuple[float, float, str]:
-        """In one state: the chance, the frame and what memory says of it."""
+    def risk(self, states: States, recall: Array | None, alone: Array) -> Array:
+        habits = self.opening.habits
+        return alone if habits is None or recall is None else habits.risk(states, recall, alone)
+
+    def rush(self, states: States, recall: Array | None) -> RushEstimate:
+        """In one state."""
         forecast, habits = self._model.rush.forecast(states), self.opening.habits
+        alone = forecast.probability.item()
         if habits is None or recall is None:
-            return forecast.probability.item(), forecast.likely_frame.item(), ""
-        forecast = habits.rush(states, recall, forecast)
-        chance, frame = forecast.probability.item(), forecast.likely_frame.item()
-        return chance, frame, self._memory.rush_record(habits, recall, frame) if chance >= _TOLD_RUSH else ""
+            return RushEstimate(alone, forecast.likely_frame.item(), alone)
+        chance, frame = (each.item() for each in habits.rush(states, recall, forecast))
+        record = self._memory.rush_record(habits, recall, frame) if chance >= _TOLD_RUSH else ""
+        return RushEstimate(chance, frame, alone, record)
 
     def _kinds(self, states: States) -> Sequence[tuple[Phase | None, Array | None]]:
         """Each state's phase, and the chances of its archetypes."""

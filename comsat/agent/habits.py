@@ -11,8 +11,9 @@ from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.facts.declaration import FACT_FRAMES
 from comsat.game.pressure import attack_threshold
+from comsat.game.risk import RISK_FRAMES, fatal_deaths
 from comsat.game.rush import RUSH_FRAMES
-from comsat.kernels import clip, kernel
+from comsat.kernels import clip, helper, kernel
 from comsat.models.attack import WAITS, AttackForecast, made_rising
 from comsat.models.memory.likeness import Remembered, likeness_terms, recall_of, regularity_of
 from comsat.models.memory.trust import MemoryModel, mix, mix_facts
@@ -23,6 +24,8 @@ from comsat.storage import Array
 WALKING_SPEED = 4.5  # pixels a frame, of a first army: a longer way to us delays all that came
 JITTER = 0.1, 0.2, 0.4, 0.2, 0.1  # the chance that a repeated attack is so many reports early or late, from -2 to 2
 ANSWERED = 0.55  # no sum of those is exactly this, so rounding cannot decide
+MODEL_GAMES = 1.0  # what the model's own forecast of an attack counts, beside the remembered ones
+LOSSES_SHARE = 0.4  # how far the workers that a game cost us take the place of the model's risk
 THREAT_LEAD_FRAMES, THREAT_LAG_FRAMES = 600.0, 240.0  # what was seen by a frame was finished somewhat before it
 
 
@@ -69,9 +72,11 @@ class Habits:
 
     def attack(self, states: States, recall: Array, alone: AttackForecast) -> AttackForecast:
         """The size is drawn toward the peaks of the attacks that came in the next two minutes."""
+        # The model counts as one more game, since when an army comes depends on the other player too.
+        weights = recall / (1 + MODEL_GAMES * (recall**2).sum(1) / (recall.sum(1) + 1e-300))[:, None]
         values = np.array(alone.value, float)
         _attack_values(self.builds.pressure, self.builds.attacks, self._reports(states), recall, values)
-        return AttackForecast(made_rising(mix(recall, alone.within, self.attacks_ahead(states))), values)
+        return AttackForecast(made_rising(mix(weights, alone.within, self.attacks_ahead(states))), values)
 
     def rush(self, states: States, recall: Array, alone: RushForecast) -> RushForecast:
         """The more of the chance is owed to memory, the more of the frame is."""
@@ -81,6 +86,13 @@ class Habits:
         share = came * (1 - alone.probability**2) / (came + (1 - came) * alone.probability + 1e-9)
         frame = alone.likely_frame + share * ((weights * frames).sum(1) / (came + 1e-300) - alone.likely_frame)
         return RushForecast(np.minimum(chance, SETTLED), np.maximum(frame, np.minimum(states.frames, RUSH_FRAMES)))
+
+    def risk(self, states: States, recall: Array, alone: Array) -> Array:
+        """Drawn toward how many workers each game cost us in the same two minutes."""
+        answers = np.empty(recall.shape)
+        fatal = fatal_deaths(states.column("workers").astype(float))
+        _losses_ahead(self.builds.lost_workers, states.frames.astype(float), fatal, answers)
+        return mix(LOSSES_SHARE * recall, alone[:, None], answers[..., None])[:, 0]
 
     def mixed_threats(
         self, trust: MemoryModel, states: States, recall: Array, soonest: Array, unseen: Array, curves: Iterable[Array]
@@ -139,6 +151,28 @@ def _attacks_ahead(attacks: Array, reports: Array, answers: Array) -> None:
                     answer += JITTER[step] * most
                 is_told = now + WAITS[at] < REPORTS and attacks[game, now + WAITS[at]] >= 0
                 answers[state, game, at] = answer if is_told or answer >= ANSWERED else UNKNOWN
+
+
+@kernel
+def _losses_ahead(lost: Array, frames: Array, fatal: Array, answers: Array) -> None:
+    """The square of the share of `fatal` that died. Of a game that ended too soon, only a whole share tells."""
+    for game in range(len(lost)):
+        last = -1
+        while last + 1 < lost.shape[1] and lost[game, last + 1] >= 0:
+            last += 1
+        for state in range(len(frames)):
+            start, end = frames[state] / ARMY_STEP_FRAMES, (frames[state] + RISK_FRAMES) / ARMY_STEP_FRAMES
+            answers[state, game] = UNKNOWN
+            if start < last:
+                deaths = _between(lost, game, clip(end, 0, last), last) - _between(lost, game, start, last)
+                share = clip(deaths / fatal[state], 0.0, 1.0)
+                answers[state, game] = share * share if end <= last or share == 1 else UNKNOWN
+
+
+@helper
+def _between(lost: Array, game: int, place: float, last: int) -> float:
+    step = clip(int(place), 0, last - 1)
+    return lost[game, step] + (place - step) * (lost[game, step + 1] - lost[game, step])
 
 
 @kernel

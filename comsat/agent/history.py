@@ -62,7 +62,7 @@ class PastGame(Struct):
     pressure: Annotated[list[_Value], _ByReport] | None = None  # at each report
     rush: Frame | None = None  # when one arrived
     army: dict[str, Annotated[list[Annotated[float, Meta(ge=0, le=1000)]], _ByStep]] = {}  # at every ARMY_STEP_FRAMES
-    lost_workers: Annotated[list[_Value], _ByStep] = []  # ours by then
+    lost_workers: Annotated[list[_Value], _ByStep] = []  # ours by then; the last may be by the end
 
     @property
     def is_thinned(self) -> bool:

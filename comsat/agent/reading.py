@@ -32,7 +32,11 @@ class Reading:
         strengths = model.fights.strengths(np.array([each.own_counts for each in snapshots]))
         risks = model.risk.chances(self._states, strengths, self._counts, [each.probability for each in self.attacks])
         self.strengths: list[list[float]] = strengths.tolist()
-        self.risks = [round(risk, 4) for risk in risks.tolist()]
+        each = [
+            estimator.risk(states, forecast.recall, risks)
+            for estimator, states, forecast in zip(estimators, self._by_race, self._forecasts, strict=True)
+        ]
+        self.risks = [round(risk, 4) for risk in _mean(each).tolist()]
 
     def enemies(self) -> Iterator[RaceMixture]:
         """Can be gone through once."""
@@ -45,5 +49,8 @@ class Reading:
 
     @cached_property
     def win_factors(self) -> Array:
-        each = [self._win.weigh(states) for states in self._by_race]
-        return sum(each[1:], each[0]) / len(each)
+        return _mean([self._win.weigh(states) for states in self._by_race])
+
+
+def _mean(by_race: Sequence[Array]) -> Array:
+    return by_race[0] if len(by_race) == 1 else sum(by_race[1:], by_race[0]) / len(by_race)

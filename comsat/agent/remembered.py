@@ -25,6 +25,7 @@ UNKNOWN = -1.0
 REPORTS = FACT_FRAMES // REPORT_FRAMES + 1
 FAINT_ATTACK = 0.4  # of the threshold. What was seen is less than what came, so from here on it partly counts
 NEAR_RUSH = 0.5  # what an attack counts that came just too late, or too weak, to be a rush
+_STEPS = FACT_FRAMES // ARMY_STEP_FRAMES + 1
 _THRESHOLDS = attack_threshold(np.arange(REPORTS) * REPORT_FRAMES)
 
 
@@ -40,6 +41,7 @@ class Builds(NamedTuple):
     distance: Array  # that their army had to walk, or 0 if that is not known or it was made on the way
     finished: Array  # each threat's frame, or 0
     army: Array  # (games, steps, the race's mobile types)
+    lost_workers: Array  # ours, by each step
     frames: Array
     other_race: Array  # whether we played another
 
@@ -83,6 +85,9 @@ def builds_of(model: Model, games: Sequence[PastGame], states: States, facts: Ar
         distance=states.column("rush_distance") * from_home,
         finished=np.array([[game.finished_by.get(name, 0) for name in threats] for game in games], float),
         army=np.array([_army(game, race) for game in games]),
+        lost_workers=np.array(
+            [game.lost_workers + [UNKNOWN] * (_STEPS - len(game.lost_workers)) for game in games], float
+        ),
         frames=np.array([game.frames for game in games], float),
         other_race=np.array([game.race != states.layout.own for game in games], float),
     )
@@ -110,7 +115,7 @@ def _rush_frame(game: PastGame) -> int:
 
 def _army(game: PastGame, race: Race) -> Array:
     names = unit_index_of(race).names
-    army = np.full((FACT_FRAMES // ARMY_STEP_FRAMES + 1, len(names)), UNKNOWN)
+    army = np.full((_STEPS, len(names)), UNKNOWN)
     army[: max(map(len, game.army.values()), default=0), unit_index_of(race).army] = 0
     for name, counts in game.army.items():
         if name in names and names.index(name) in unit_index_of(race).army:

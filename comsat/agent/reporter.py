@@ -19,7 +19,7 @@ from comsat.agent.reading import Reading
 from comsat.agent.repertoire import check_repertoire
 from comsat.agent.reports import Deadlines, Report, Rush, WinFactor
 from comsat.agent.response import Adviser
-from comsat.agent.rush import RushAlarm, forecast_rush
+from comsat.agent.rush import RushAlarm
 from comsat.agent.scout import ScoutAdviser
 from comsat.agent.snapshot import Snapshot
 from comsat.agent.win import WinEstimator
@@ -98,7 +98,7 @@ class Reporter:
         """Memory is weighed as at the last regular report, since weighing it for a sighting would cost a whole one."""
         states = snapshot.states
         each = (one.rush(states.supposing(one.race), self._recalls.get(one.race)) for one in estimators)
-        return self.alarm.update(forecast_rush(states, each), snapshot.frame, states.value("last_intrusion"))
+        return self.alarm.rush_in(states, each)
 
     def _report(self, snapshot: Snapshot, enemy: RaceMixture, rush: Rush, reading: Reading, at: int) -> Report:
         """With the enemy and the defence as they are now. The rest is the last regular one's."""

@@ -1,6 +1,7 @@
 """The rush in a live game: its forecast with the evidence, and the alarm."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,6 +11,8 @@ from comsat.game.clock import REPORT_FRAMES, clock
 from comsat.models.rush import DOUBT_FRAMES, SETTLED, is_rush_arrival, raises_alarm
 
 RULED_OUT = 0.05  # the probability below which an alarm is called off
+# For an alarm that only memory would raise. Or a bot that rushes now and then would raise it in every game.
+MEMORY_THRESHOLD = 0.4
 OVER_FRAMES = 1440  # with no intrusion, after which a rush is over
 
 _ARRIVED, _NO_CLUE = "arrived by {}", "nothing that was scouted rules it out"
@@ -27,21 +30,13 @@ _CLUES = {
 }
 
 
-def forecast_rush(states: States, forecasts: Iterable[tuple[float, float, str]]) -> Rush:
-    """In one state, from the chance, the frame and memory's word for each race that the enemy may be.
+class RushEstimate(NamedTuple):
+    """If the enemy is of one race."""
 
-    `RushAlarm` sets its alarm.
-    """
-    if is_rush_arrival(arrival := int(states.value("first_intrusion"))):
-        return Rush(probability=SETTLED, likely_frame=arrival, reason=_ARRIVED.format(clock(arrival)))
-    if states.value("frame") > DOUBT_FRAMES:
-        return Rush(probability=round(1 - SETTLED, 4))
-    chances, frames, records = zip(*forecasts, strict=True)
-    return Rush(
-        probability=round(sum(chances) / len(chances), 4),
-        likely_frame=int(sum(frames) / len(frames)),
-        reason="; ".join(filter(None, [_evidence(states), *records])),
-    )
+    chance: float
+    frame: float
+    alone: float  # the chance with no memory
+    record: str = ""  # what memory says of it
 
 
 class RushAlarm:
@@ -50,11 +45,28 @@ class RushAlarm:
     def __init__(self, threshold: float) -> None:
         self.is_raised, self._threshold = False, threshold
 
-    def update(self, rush: Rush, frame: int, last_intrusion: float) -> Rush:
-        """`rush`, with the alarm. `last_intrusion` is the feature of that name."""
+    def rush_in(self, states: States, estimates: Iterable[RushEstimate]) -> Rush:
+        """In the next state, from an estimate for each race that the enemy may be."""
+        frame, last_intrusion = states.value("frame"), states.value("last_intrusion")
+        if is_rush_arrival(arrival := int(states.value("first_intrusion"))):
+            rush = Rush(probability=SETTLED, likely_frame=arrival, reason=_ARRIVED.format(clock(arrival)))
+            return self.update(rush, frame, last_intrusion)
+        if frame > DOUBT_FRAMES:
+            return self.update(Rush(probability=round(1 - SETTLED, 4)), frame, last_intrusion)
+        chances, frames, alone, records = zip(*estimates, strict=True)
+        rush = Rush(
+            probability=round(sum(chances) / len(chances), 4),
+            likely_frame=int(sum(frames) / len(frames)),
+            reason="; ".join(filter(None, [_evidence(states), *records])),
+        )
+        return self.update(rush, frame, last_intrusion, round(sum(alone) / len(alone), 4))
+
+    def update(self, rush: Rush, frame: float, last_intrusion: float, alone: float = 1.0) -> Rush:
+        """`rush`, with the alarm. `last_intrusion` is that feature, and `alone` the chance with no memory."""
         is_past = frame - last_intrusion > OVER_FRAMES if last_intrusion else rush.probability < RULED_OUT
         if not is_past:
-            self.is_raised |= raises_alarm(rush.probability, frame, self._threshold)
+            threshold = self._threshold if alone >= self._threshold else max(self._threshold, MEMORY_THRESHOLD)
+            self.is_raised |= raises_alarm(rush.probability, frame, threshold)
         elif frame % REPORT_FRAMES == 0:  # or a report on sighting would change the regular ones
             self.is_raised = False
         return replace(rush, alarm=True, reason=rush.reason or _NO_CLUE) if self.is_raised else rush

@@ -16,7 +16,7 @@ from comsat.game.facts.verdicts import OPEN, YES
 from comsat.game.pressure import PRESSURE_VALUE
 from comsat.game.rules import Race
 from comsat.models.armies.hidden import unit_index_of
-from comsat.models.attack import WAITS, AttackForecast
+from comsat.models.attack import MINUTE, WAITS, AttackForecast
 from comsat.models.evidence import Evidence
 from comsat.models.facts.votes import scouted
 from comsat.models.model import Model, expected_army
@@ -25,6 +25,7 @@ from comsat.training.attack import attacks_on
 from comsat.training.facts import seen_starts, true_facts
 from comsat.training.known_builds import LEFT_OUT
 from comsat.training.players import PlayerExamples
+from comsat.training.purchases import own_counts
 
 _SOME_DAY = datetime.datetime(2000, 1, 1, tzinfo=datetime.UTC)
 
@@ -49,6 +50,12 @@ class Played:
     @cached_property
     def attack(self) -> AttackForecast:
         return self._model.attack.forecast(self.states, self._army @ PRESSURE_VALUE)
+
+    def risk(self, army: Array, attack: AttackForecast) -> Array:
+        """Given that estimate of their mobile types, and that forecast."""
+        counts, strengths = np.zeros_like(self._army), self._model.fights.strengths(own_counts(self.states))
+        counts[:, unit_index_of(self.seat.enemy.race).ids] = army
+        return self._model.risk.chances(self.states, strengths, counts, attack.within[:, MINUTE])
 
     @cached_property
     def true_attack(self) -> Array:

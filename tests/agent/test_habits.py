@@ -2,8 +2,11 @@ import pytest
 from msgspec.structs import replace
 
 from comsat.agent.agent import Agent, Options
+from comsat.agent.rush import MEMORY_THRESHOLD
 from comsat.game.fog import play, setup_of
-from tests.games import Stage, beside, four_pool, reports_of
+from comsat.game.recording import read_recording
+from comsat.models.model import load_model
+from tests.games import SAMPLES, Stage, beside, four_pool, reports_of
 
 
 def meet(game, history=(), **options):
@@ -76,6 +79,28 @@ def test_a_game_of_an_earlier_release_still_warns_of_its_attack(rushes):
     old = [replace(game, pressure=None, rush=None, army={}, lost_workers=[], attack=(3360, 300)) for game in rushes]
     reports, _ = meet(four_pool(), old)
     assert reports[0].rush.alarm and reports[10].attack.probability > 0.6
+
+
+def test_a_bot_that_rushes_now_and_then_raises_no_alarm_before_it_is_scouted(rushes):
+    calm = meet(HATCHERY)[1]
+    first = meet(HATCHERY, [calm, rushes[0], calm] * 3)[0][0].rush
+    assert load_model().rush.threshold < first.probability < MEMORY_THRESHOLD and not first.alarm
+
+
+def test_the_workers_that_earlier_games_cost_raise_the_risk_before_they_died(rushes):
+    def risks(lost):
+        return [report.risk for report in meet(four_pool(), [replace(it, lost_workers=lost) for it in rushes])[0]]
+
+    untold, unharmed, harmed, cut_short = map(risks, ([], [0] * 5, [0, 0, 0, 9, 9], [0, 0, 0]))
+    assert unharmed[6] < untold[6] == cut_short[6] < harmed[6] - 0.15
+    assert harmed[0] == unharmed[0]
+
+
+def test_a_game_that_ends_between_two_steps_keeps_its_last_losses():
+    game = read_recording(SAMPLES[0])
+    agent = Agent(setup_of(game, 0), options=Options(features=True))
+    lost = [report.features["lost_workers"] for report in agent.update(13_200, next(game.rows.split([13_200])))]
+    assert agent.past_game("a", None).lost_workers == [*lost[::6], lost[-1]]
 
 
 def test_a_likely_fact_brings_its_threat_and_its_need():

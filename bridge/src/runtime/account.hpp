@@ -16,8 +16,11 @@ public:
         if (frame <= k_.whole("LAST_EVIDENCE_FRAME")) evidence_ = {&state, state.values};
         if (frame <= k_.whole("FACT_FRAMES")) {
             pressure_.add(value);
-            if (frame % std::max(k_.whole("ARMY_STEP_FRAMES"), 1) == 0)
-                lost_workers_.add(counted(state["lost_workers"]));
+            // A game that ends between two steps, as a lost one does, gives the next its last count.
+            const int step_frames = std::max(k_.whole("ARMY_STEP_FRAMES"), 1);
+            const int steps = (frame + step_frames - 1) / step_frames + 1;
+            lost_workers_.resize(static_cast<std::size_t>(steps));
+            lost_workers_.back() = counted(state["lost_workers"]);
         }
         // The first attack that was seen, and its peak within a minute.
         if (frame == 0 || state["last_attack"] != frame) return;
@@ -49,7 +52,9 @@ public:
         game.add("pressure", is_known ? pressure_ : Json());
         game.add("rush", rushed ? Json(first_intrusion) : Json());
         game.add("army", is_known ? armyOf(enemy) : Json::object());
-        game.add("lost_workers", is_known ? lost_workers_ : Json::list());
+        Json lost_workers = Json::list();
+        for (int at = 0; is_known && at < lost_workers_.count(); ++at) lost_workers.add(lost_workers_[at]);
+        game.add("lost_workers", lost_workers);
     }
 
 private:
@@ -74,7 +79,7 @@ private:
     Part k_ = model_.constants("agent.account");
     std::pair<const State*, List<float>> evidence_;  ///< the last state in which their opening was judged
     Json pressure_ = Json::list();
-    Json lost_workers_ = Json::list();
+    List<int> lost_workers_;
     int first_attack_ = 0;
     int attack_peak_ = 0;
 };

@@ -16,7 +16,10 @@ public:
     double risk(const Advice& advice, const Enemies& enemies, const UnitCounts& own) {
         if (!risk_) risk_.emplace(rules_, enemies[0]->matchup);
         const Strengths strengths = rules_.strengths(own.alive);
-        return rounded(risk_->chance(enemies[0]->state, strengths, armyOf(enemies), advice.attack.probability), 1e4);
+        const double alone = risk_->chance(enemies[0]->state, strengths, armyOf(enemies), advice.attack.probability);
+        double sum = 0;
+        for (const Enemy* enemy : enemies) sum += enemy->risk(alone);
+        return rounded(sum / enemies.count(), 1e4);
     }
 
     /// `advice` has all that is about the enemy, and the risk. `last` is that of the last regular report.

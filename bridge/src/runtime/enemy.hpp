@@ -75,6 +75,10 @@ public:
         threats.raiseBy(facts);
     }
 
+    double risk(double alone) const {
+        return habits_ && state.frame() <= rules_.fact_frames ? habits_->risk(state, recall_, alone) : alone;
+    }
+
     /// With memory, of which it adds a word to `reasons`. A sighting's own likeness would cost a whole report.
     RushChance rush(const RushChance& alone, std::string& reasons) const {
         if (!habits_ || regular_recall_.empty()) return alone;

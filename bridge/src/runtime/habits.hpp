@@ -34,12 +34,14 @@ public:
         const List<int> now = reports(state);
         const List<double> within = attack.within;
         const double value = attack.value;
+        const double total = std::accumulate(recall.begin(), recall.end(), 0.0);
+        const double with_model = 1 + k_.real("MODEL_GAMES") * dot(recall, recall) / (total + 1e-300);
         for (int game = 0; game < builds.count(); ++game) {
             const double peak = peakAhead(builds[game], now[game]);
             if (peak > 0) attack.value *= std::pow(peak / value, recall[game]);
             for (int at = 0; at < within.count(); ++at) {
                 const double came = attackAhead(builds[game].attacks, now[game], std::clamp(attack.waits[at], 0, 1000));
-                if (came >= 0) attack.within[at] += recall[game] * (came - within[at]);
+                if (came >= 0) attack.within[at] += recall[game] / with_model * (came - within[at]);
             }
         }
         attack.makeRising();
@@ -63,6 +65,18 @@ public:
             came * (1 - alone.probability * alone.probability) / (came + (1 - came) * alone.probability + 1e-9);
         return {std::min(chance, model_.constants("models.rush").real("SETTLED")),
                 std::max(alone.likely_frame + share * (frame - alone.likely_frame), std::min(state.frame(), last))};
+    }
+
+    /// Drawn toward how many workers each game cost us in the same two minutes.
+    double risk(const State& state, const Recall& recall, double alone) const {
+        const Part rule = model_.constants("game.risk");
+        const double fatal = std::max(std::ceil(state["workers"] / rule.real("SHARE")), rule.real("FEWEST_DEATHS"));
+        double chance = alone;
+        for (int game = 0; game < builds.count(); ++game) {
+            const double answer = lossesAhead(builds[game].lost_workers, state.frame(), fatal);
+            if (answer >= 0) chance += k_.real("LOSSES_SHARE") * recall[game] * (answer - alone);
+        }
+        return chance;
     }
 
     void mixThreats(const State& state, const Recall& recall, ThreatForecast& threats) const {
@@ -142,6 +156,21 @@ private:
         }
         const bool is_told = now + wait < attacks.count() && attacks[now + wait] >= 0;
         return is_told || answer >= answered_ ? answer : kUnknown;
+    }
+
+    /// The square of the share of `fatal` that died. Of a game that ended too soon, only a whole share tells.
+    double lossesAhead(const List<double>& lost, double frame, double fatal) const {
+        const int last = lost.count() - 1;
+        const double step_frames = std::max(k_.real("ARMY_STEP_FRAMES"), 1.0);
+        const double start = frame / step_frames;
+        const double end = (frame + k_.real("RISK_FRAMES")) / step_frames;
+        if (start >= last) return kUnknown;
+        const auto by = [&](double place) {
+            const int step = std::clamp(whole(place), 0, last - 1);
+            return lost[step] + (place - step) * (lost[step + 1] - lost[step]);
+        };
+        const double share = clip((by(clip(end, 0, last)) - by(start)) / fatal, 0, 1);
+        return end <= last || share == 1 ? share * share : kUnknown;
     }
 
     double peakAhead(const RememberedBuild& build, int now) const {

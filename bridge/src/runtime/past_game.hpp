@@ -94,7 +94,7 @@ struct PastGame {
         }
         if (!json["pressure"].isNull()) pressure = numbersFrom(json["pressure"], kKeptReports, kMostValue);
         if (!json["rush"].isNull()) rush = frameFrom(json["rush"]);
-        if (json.has("lost_workers")) numbersFrom(json["lost_workers"], kKeptSteps, kMostValue);
+        if (json.has("lost_workers")) lost_workers = numbersFrom(json["lost_workers"], kKeptSteps, kMostValue);
         if (json.has("army")) {
             json["army"].forEachMember(
                 [&](const std::string& name, const Json& it) { army[name] = numbersFrom(it, kKeptSteps, kMostCount); });
@@ -137,6 +137,7 @@ struct PastGame {
     std::optional<List<double>> pressure;
     int rush = 0;  ///< when one arrived, or 0
     std::map<std::string, List<double>> army;
+    List<double> lost_workers;
 };
 
 }  // namespace comsat::detail::runtime

@@ -14,7 +14,7 @@ constexpr double kUnknown = -1;
 struct RememberedBuild {
     /// `state` has the game's evidence.
     RememberedBuild(const Model& model, const PastGame& game, const State& state, const ArmyEstimate& types)
-        : frames(game.frames) {
+        : frames(game.frames), lost_workers(game.lost_workers) {
         const Part k = model.constants("agent.remembered");
         const int rush_frames = model.constants("game.rush").whole("RUSH_FRAMES");
         const int doubt_frames = model.constants("models.rush").whole("DOUBT_FRAMES");
@@ -40,13 +40,14 @@ struct RememberedBuild {
     }
 
     int frames;
-    List<double> pressure;    ///< at each report
-    List<double> attacks;     ///< likewise, from 0 to 1
-    List<double> peaks;       ///< the highest pressure by then
-    int rush_frame = 0;       ///< or 0
-    double rushed = 0;        ///< from 0 to 1
-    double distance = 0;      ///< that their army had to walk, or 0
-    List<List<double>> army;  ///< by step and type, for as long as it is known
+    List<double> lost_workers;  ///< ours, by each step
+    List<double> pressure;      ///< at each report
+    List<double> attacks;       ///< likewise, from 0 to 1
+    List<double> peaks;         ///< the highest pressure by then
+    int rush_frame = 0;         ///< or 0
+    double rushed = 0;          ///< from 0 to 1
+    double distance = 0;        ///< that their army had to walk, or 0
+    List<List<double>> army;    ///< by step and type, for as long as it is known
     List<double> facts;
     List<Date> dates;
     List<int> finished;  ///< each threat's frame, or 0

@@ -6,6 +6,11 @@
 
 namespace comsat::detail::runtime {
 
+struct RushEstimate {
+    Rush rush;
+    double alone = 1;  ///< its chance with no memory
+};
+
 class RushForecast {
 public:
     explicit RushForecast(const Model& model) : model_(model) {}
@@ -14,12 +19,13 @@ public:
     bool readsFacts() const { return !network_; }
 
     /// The enemies' states must have been written. RushAlarm sets the alarm.
-    Rush forecast(const Enemies& enemies, const Intrusion& seen) {
+    RushEstimate forecast(const Enemies& enemies, const Intrusion& seen) {
         const State& state = enemies[0]->state;
         if (within(seen.first, 1, rush_frames_))
-            return {settled_, false, seen.first, words_.say("ARRIVED", {model_.clock(seen.first)})};
-        if (state.frame() > k_.real("DOUBT_FRAMES")) return {rounded(1 - settled_, 1e4), false, {}, {}};
+            return {{settled_, false, seen.first, words_.say("ARRIVED", {model_.clock(seen.first)})}};
+        if (state.frame() > k_.real("DOUBT_FRAMES")) return {{rounded(1 - settled_, 1e4), false, {}, {}}};
         double chance = 0;
+        double chance_alone = 0;
         double frame = 0;
         std::string reasons = evidence(state, seen);
         for (const Enemy* enemy : enemies) {
@@ -34,9 +40,12 @@ public:
                                    clip(soonest + delay, state.frame(), rush_frames_)};
             const RushChance blended = enemy->rush(alone, reasons);
             chance += blended.probability;
+            chance_alone += alone.probability;
             frame += blended.likely_frame;
         }
-        return {rounded(chance / enemies.count(), 1e4), false, whole(frame / enemies.count()), reasons};
+        const int races = enemies.count();
+        return {{rounded(chance / races, 1e4), false, whole(frame / races), reasons},
+                rounded(chance_alone / races, 1e4)};
     }
 
 private:
@@ -100,12 +109,13 @@ class RushAlarm {
 public:
     explicit RushAlarm(const Model& model) : model_(model) {}
 
-    /// `rush`, with the alarm.
-    Rush update(Rush rush, int frame, int last_intrusion) {
+    /// The rush, with the alarm.
+    Rush update(RushEstimate estimate, int frame, int last_intrusion) {
+        Rush rush = std::move(estimate.rush);
         const bool is_past = last_intrusion > 0 ? frame - last_intrusion > k_.whole("OVER_FRAMES")
                                                 : rush.probability < k_.real("RULED_OUT");
         if (!is_past) {
-            is_raised = is_raised || raises(rush.probability, frame);
+            is_raised = is_raised || raises(rush.probability, estimate.alone, frame);
         } else if (frame % kReportFrames == 0) {
             is_raised = false;
         }
@@ -119,11 +129,12 @@ public:
 private:
     const Model& model_;
 
-    bool raises(double probability, int frame) const {
+    bool raises(double probability, double alone, int frame) const {
         const Part rush = model_.constants("game.rush");
         const int left = rush.whole("RUSH_FRAMES") - frame;
         const double least = left < rush.whole("IN_TIME_FRAMES") ? late_threshold_ : 0;
-        return left >= 0 && probability >= std::max(threshold_, least);
+        const double by_memory = alone >= threshold_ ? 0 : k_.real("MEMORY_THRESHOLD");
+        return left >= 0 && probability >= std::max({threshold_, least, by_memory});
     }
 
     Part k_ = model_.constants("agent.rush");

@@ -8,7 +8,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 from comsat.agent.dangers import Outlook, judge
 from comsat.agent.reports import Attack, Need, Needs, Threat
-from comsat.agent.rush import RushAlarm, forecast_rush
+from comsat.agent.rush import RushAlarm, RushEstimate
 from comsat.features.states import States
 from comsat.game.clock import REPORT_FRAMES
 from comsat.game.pressure import ATTACK_FRAMES, PRESSURE_VALUE
@@ -50,7 +50,11 @@ def score_risk(fold: Fold, scores: Scores) -> None:
     trees = _fit_trees(fold.model, taught, regulars)
     for seat in tested:
         states, is_regular = seat.states.take(slice(_REPORTS)), seat.summary.name in regulars
-        said, died, scored = _verdicts(fold.model, seat, states), outcomes_of(seat).died[:_REPORTS], _scored(seat)
+        said, died, scored = (
+            _verdicts(fold.model, seat, states),
+            outcomes_of(seat).died[:_REPORTS],
+            scored_reports(seat),
+        )
         rate = rates[is_regular][_minutes(states)]
         errors = (
             (guess - died)[scored] ** 2 for guess in (said.risk, trees(states, is_regular) if trees else rate, rate)
@@ -67,7 +71,7 @@ def score_risk(fold: Fold, scores: Scores) -> None:
         scores.add(Measure("defend", "`holds` changes from one report to the next", _BY_VALUE), seat.game, *flips)
 
 
-def _scored(seat: PlayerExamples) -> Array:
+def scored_reports(seat: PlayerExamples) -> Array:
     return (outcomes_of(seat).known & (seat.states.frames >= FIRST_FRAME))[:_REPORTS]
 
 
@@ -78,7 +82,7 @@ def _minutes(states: States) -> Array:
 def _base_rates(seats: Sequence[PlayerExamples], regulars: set[str], regular: bool) -> Array:
     deaths, reports = np.zeros((2, LAST_FRAME // ATTACK_FRAMES + 1))
     for seat in [seat for seat in seats if (seat.summary.name in regulars) == regular] or seats:
-        scored, minutes = _scored(seat), _minutes(seat.states)
+        scored, minutes = scored_reports(seat), _minutes(seat.states)
         deaths += np.bincount(minutes, scored & outcomes_of(seat).died[:_REPORTS], len(deaths))
         reports += np.bincount(minutes, scored, len(deaths))
     return (deaths + deaths.sum() / max(reports.sum(), 1)) / (reports + 1)
@@ -112,15 +116,11 @@ def _verdicts(model: Model, seat: PlayerExamples, states: States) -> _Verdicts:
     alarm, held, races = RushAlarm(model.rush.threshold), True, [seat.enemy.race]
     for at, (needs, threats) in enumerate(_needs(model, seat, states)):
         frame, state = at * REPORT_FRAMES, states.take(slice(at, at + 1))
-        rush = alarm.update(
-            forecast_rush(state, [(rush_chances[at], rush_frames[at], "")]),
-            frame,
-            state.column("last_intrusion").item(),
-        )
+        rush = alarm.rush_in(state, [RushEstimate(rush_chances[at], rush_frames[at], rush_chances[at])])
         attack = Attack(
             likely_frame=median_frame(frame, within[at].tolist(), model.attack.given_soon), value=round(values[at])
         )
-        intruders = state.column("intruding_workers").item()
+        intruders = state.value("intruding_workers")
         outlook = Outlook(frame, risks[at], rush, attack, needs, threats, {}, army[at], races, intruders)
         danger = judge(model.fights, model.risk, outlook, strengths[at].tolist(), held)
         held = not danger or danger.holds

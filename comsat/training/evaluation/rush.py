@@ -30,16 +30,11 @@ def chances_of(model: RushModel, states: States) -> Array:
     return np.where(is_seen(states), SETTLED, model.forecast(states).probability)
 
 
-def alarms(states: States, chances: Array, threshold: float) -> Array:
-    """`rush.alarm` in each of one game's states, which are in order of time."""
-    alarm = RushAlarm(threshold)
-    steps = zip(chances.tolist(), states.frames.tolist(), states.column("last_intrusion").tolist(), strict=True)
-    return np.array([alarm.update(Rush(probability=chance), frame, last).alarm for chance, frame, last in steps])
-
-
-def first_alarm(states: States, chances: Array, threshold: float) -> float:
-    """Its frame, or infinity."""
-    return float(states.frames[alarms(states, chances, threshold)].min(initial=np.inf))
+def alarms(states: States, chances: Array, threshold: float, alone: Array | None = None) -> Array:
+    """`rush.alarm` in each of one game's states, which are in order of time. `alone` has the chances with no memory."""
+    alarm, columns = RushAlarm(threshold), (states.frames, states.column("last_intrusion"))
+    steps = np.column_stack([chances, *columns, chances if alone is None else alone]).tolist()
+    return np.array([alarm.update(Rush(probability=chance), *rest).alarm for chance, *rest in steps])
 
 
 def score_rush(fold: Fold, scores: Scores) -> None:

@@ -16,15 +16,18 @@ from comsat.training.army import true_counts
 from comsat.training.evaluation.attack import base_rates
 from comsat.training.evaluation.facts import CORE_FACTS, FIRST_FRAME, LAST_FRAME
 from comsat.training.evaluation.fold import Fold
-from comsat.training.evaluation.rush import chances_of, first_alarm
+from comsat.training.evaluation.risk import scored_reports
+from comsat.training.evaluation.rush import alarms, chances_of
 from comsat.training.evaluation.scores import Measure, Scores, ratio, skills
 from comsat.training.played import Played
 from comsat.training.players import PlayerExamples
+from comsat.training.risk import outcomes_of
 from comsat.training.rush import early_states, has_rush_label, rush_of
 from comsat.training.series import Series, by_build, careers, draw_series
 
 PART, BY_GAMES = "series", "games remembered"
 NO_MEMORY, RULE = "no memory", "the mean of the earlier games' last reports"
+TRUE_FACTS, TRUE_ATTACKS = "the mean of their true facts", "the mean of their true attacks and the model"
 _THIRD, _TENTH = 2, 9  # games remembered
 _SETTLED_FRAME = 5760
 _MOST_SEATS = 72  # of one opponent
@@ -53,6 +56,8 @@ class _Meeting:
         self.recall = self.habits.recall(model.memory, now.states, now.facts)
         remembered = self.habits.facts(model.memory, self.recall, now.facts)
         self.facts = now.race_facts.settle(remembered, now.settled)
+        self.attack = self.habits.attack(now.states, self.recall, now.attack)
+        self.army = self.habits.army(model.memory, now.states, self.recall, now.army, now.floor)
 
     def fact_errors(self, baseline: Array, first_frame: int = FIRST_FRAME) -> list[Array]:
         """Of the core facts: ours, the baseline's and the base rate's."""
@@ -62,19 +67,34 @@ class _Meeting:
         scored = np.ix_((frames >= first_frame) & (frames <= LAST_FRAME), counted)
         return [((guess - now.true_facts) ** 2)[scored] for guess in guesses]
 
-    def attack_errors(self, rates: Array) -> list[Array]:
-        now, truth = self.now, self.now.true_attack[:, MINUTE]
-        ours = self.habits.attack(now.states, self.recall, now.attack)
-        scored = ~np.isnan(truth)
-        return [
-            ((guess - truth) ** 2)[scored] for guess in (ours.within[:, MINUTE], now.attack.within[:, MINUTE], rates)
-        ]
+    def attack_errors(self, baseline: Array, rates: Array) -> list[Array]:
+        truth = self.now.true_attack[:, MINUTE]
+        return [((guess - truth) ** 2)[~np.isnan(truth)] for guess in (self.attack.within[:, MINUTE], baseline, rates)]
+
+    def attack_by_rule(self) -> Array:
+        """The mean of what truly came in the earlier games and of the model's forecast."""
+        answers = np.full((len(self.earlier), len(self.now.reports)), np.nan)
+        for row, game in zip(answers, self.earlier, strict=True):
+            row[: len(game.reports)] = game.true_attack[: len(row), MINUTE]
+        return np.nanmean([*answers, self.now.attack.within[:, MINUTE]], 0)
+
+    def true_facts_by_rule(self) -> Array:
+        """Their mean over the earlier games, or the base rate where none of those tells."""
+        truths, rates = np.array([game.true_facts for game in self.earlier]), self.now.race_facts.rates
+        told = (~np.isnan(truths)).sum(0)
+        return np.where(told, np.nansum(truths, 0) / np.maximum(told, 1), rates)
+
+    def risk_errors(self) -> list[Array]:
+        now, scored = self.now, scored_reports(self.now.seat)
+        ours = self.habits.risk(now.states, self.recall, now.risk(self.army, self.attack))
+        died = outcomes_of(now.seat).died[now.reports]
+        return [((guess - died) ** 2)[scored] for guess in (ours, now.risk(now.army, now.attack))]
 
     def army_errors(self) -> list[Array]:
         now, value = self.now, unit_index_of(self.now.seat.enemy.race).army_value
-        ours = self.habits.army(self.model.memory, now.states, self.recall, now.army, now.floor)
         return [
-            np.linalg.norm((guess - true_counts(now.seat)[now.reports]) * value, axis=1) for guess in (ours, now.army)
+            np.linalg.norm((guess - true_counts(now.seat)[now.reports]) * value, axis=1)
+            for guess in (self.army, now.army)
         ]
 
     def first_alarms(self) -> list[float]:
@@ -82,8 +102,9 @@ class _Meeting:
         states, rush = early_states(self.now.seat), self.model.rush
         recall = self.recall[(states.frames // REPORT_FRAMES).astype(int)]
         remembered = self.habits.rush(states, recall, rush.forecast(states)).probability
-        each = np.where(is_seen(states), SETTLED, remembered), chances_of(rush, states)
-        return [first_alarm(states, chances, rush.threshold) for chances in each]
+        alone = chances_of(rush, states)
+        each = np.where(is_seen(states), SETTLED, remembered), alone
+        return [states.frames[alarms(states, chances, rush.threshold, alone)].min(initial=np.inf) for chances in each]
 
 
 def _score_meeting(meeting: _Meeting, series: Series, attack_rates: Array, scores: Scores) -> None:
@@ -102,10 +123,9 @@ def _score_meeting(meeting: _Meeting, series: Series, attack_rates: Array, score
     if count < _THIRD:
         return
     add_skill(f"{habit}: facts", NO_MEMORY, facts)
-    add_skill(f"{habit}: attack", NO_MEMORY, meeting.attack_errors(attack_rates))
-    scores.add(
-        Measure(PART, f"{habit}: hidden army's error, as a share", NO_MEMORY, ratio), game, *meeting.army_errors()
-    )
+    add_skill(f"{habit}: attack", NO_MEMORY, meeting.attack_errors(now.attack.within[:, MINUTE], attack_rates))
+    for name, errors in ("risk's", meeting.risk_errors()), ("hidden army's", meeting.army_errors()):
+        scores.add(Measure(PART, f"{habit}: {name} error, as a share", NO_MEMORY, ratio), game, *errors)
     if has_rush_label(now.seat):
         arrival, firsts = rush_of(now.seat), np.array(meeting.first_alarms())[:, None]
         name = "alarm false" if arrival is None else "alarm in time"
@@ -115,7 +135,8 @@ def _score_meeting(meeting: _Meeting, series: Series, attack_rates: Array, score
         rule = np.mean([each.facts[-1] for each in meeting.earlier], 0)
         add_skill("one build: facts, beside a rule", RULE, meeting.fact_errors(rule))
         told = _Meeting(meeting.model, now, meeting.earlier, told=True)
-        add_skill("one build, replays learned: facts", NO_MEMORY, told.fact_errors(now.facts))
-        add_skill("one build, replays learned: attack", NO_MEMORY, told.attack_errors(attack_rates))
+        add_skill("one build, replays learned: facts", TRUE_FACTS, told.fact_errors(told.true_facts_by_rule()))
+        attack = told.attack_errors(told.attack_by_rule(), attack_rates)
+        add_skill("one build, replays learned: attack", TRUE_ATTACKS, attack)
     elif count >= _TENTH:
         add_skill("by lot: facts from the tenth game", NO_MEMORY, facts)
