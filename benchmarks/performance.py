@@ -11,6 +11,7 @@ import numba
 from llvmlite.binding import get_host_cpu_name
 
 from benchmarks import aligner, live, training
+from benchmarks.batches import batches
 from benchmarks.pages import ROOT, markdown, run, table
 from benchmarks.replays_limits import replays_limits
 from benchmarks.replays_speed import replays_speed
@@ -37,6 +38,7 @@ PARTS = {
         aligner.aligner,
         training.training,
         training.scale,
+        batches,
         replays_speed,
         replays_limits,
     )

@@ -5,9 +5,7 @@ Each run of a command is a new process, as a user's is. One run comes first and 
 
 import contextlib
 import csv
-import dataclasses
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -21,21 +19,19 @@ from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import psutil
-from msgspec.structs import replace
 
 from benchmarks.pages import arguments, markdown, publish
 from comsat.bridge.client import Client
 from comsat.game.clock import FRAME_SECONDS, minutes_to_frames
 from comsat.game.fog import play, setup_of
 from comsat.game.outcome import outcome_of
-from comsat.game.recording import SAMPLE_GAME, Recording, read_recording, write_recording
+from comsat.game.recording import SAMPLE_GAME, Recording, read_recording
 from comsat.review.causes import decisive_fight
 from comsat.review.fights import fights_of
 from comsat.review.tracks import tracks_of
 
 COMSAT = [sys.executable, "-m", "comsat"]
 RUNS = 3
-REVIEWED_GAMES = 200
 TIMED_GAMES = 10
 SHORT_GAMES = 300
 SHORT_GAME_FRAMES = 1200
@@ -63,36 +59,6 @@ def page_times(data: Path, folder: Path) -> str:
         median = statistics.median(seconds_of(*command, "--out", out) for _ in range(RUNS))
         lines.append([name, f"{median:.1f} s", f"{out.stat().st_size / 1e6:.1f} MB"])
     return markdown(["The page of", "Time", "Size"], lines)
-
-
-def review_times(data: Path, folder: Path) -> str:
-    seconds_of("report", "--out", folder / "page.html")
-    lines = [line for name in ("engine-games", "recordings") for line in reviews_of(data / name, folder / name)]
-    return markdown(["A review, on two cores, of", "Time", "Size"], lines)
-
-
-def reviews_of(source: Path, folder: Path) -> list[list[str]]:
-    """Player 0 of each game is given one name."""
-    games, out, frames = folder / "games", folder / "review", []
-
-    def add(path: Path) -> None:
-        recording = read_recording(path)
-        own, enemy = recording.header.players
-        header = replace(recording.header, players=(replace(own, name="Bot"), enemy))
-        write_recording(dataclasses.replace(recording, header=header), games / path.name)
-        frames.append(header.frames)
-
-    def review(name: str) -> list[str]:
-        settings = os.environ | {"COMSAT_CACHE_DIR": str(folder / "cache")}
-        seconds = seconds_of("review", games, "--me", "Bot", "--out", out, "--jobs", 2, env=settings)
-        return [name, f"{seconds:.1f} s", f"{sum(path.stat().st_size for path in out.rglob('*.*')) / 1e6:.0f} MB"]
-
-    *paths, added = sorted(source.glob("*.npz"))[: REVIEWED_GAMES + 1]
-    for path in paths:
-        add(path)
-    lines = [review(f"{len(frames)} games of {minutes(statistics.mean(frames))} minutes on average")]
-    add(added)
-    return [*lines, review("the same, with one game added")]
 
 
 def minutes(frames: float) -> int:
@@ -176,7 +142,7 @@ def dashboard_cost(*_: Path) -> str:
     return markdown(header, lines)
 
 
-PARTS = {"causes": causes, "page-times": page_times, "review-times": review_times, "dashboard-cost": dashboard_cost}
+PARTS = {"causes": causes, "page-times": page_times, "dashboard-cost": dashboard_cost}
 
 
 def main() -> None:

@@ -51,12 +51,13 @@ _Item = TypeVar("_Item")
 
 
 def print_json(value: Any) -> None:
-    """ASCII, so that it reads the same whatever the console's code page."""
-    import json
+    from comsat.views.terminal.lines import json_line
 
-    import msgspec
+    print_lines(json_line(value))
 
-    sys.stdout.write(json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n")
+
+def print_lines(text: str) -> None:
+    sys.stdout.write(text)
     sys.stdout.flush()
 
 

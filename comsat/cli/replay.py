@@ -16,8 +16,7 @@ from comsat.cli.common import (
     each,
     history_for,
     names_there,
-    print_json,
-    recording_of,
+    print_lines,
     seats_for,
     series_of,
 )
@@ -69,21 +68,21 @@ def replay(
         ),
     ] = None,
     speed: Annotated[float | None, typer.Option(min=0.01, help="Play at this many times the game's own speed.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="How many cores to use for many games, with --json. All, by default.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Advise on a recorded game as if it were being played."""
-    import msgspec
-
     from comsat.agent.agent import Options
     from comsat.agent.repertoire import read_repertoire
+    from comsat.cli.replay_batch import Replayed, Seating, replay_all, report_line
     from comsat.game.facts.files import read_facts_text
-    from comsat.game.fog import setup_of
     from comsat.game.recording import SAMPLE_GAME
-    from comsat.game.summary import summarise
     from comsat.models.model import load_model
-    from comsat.replays.games import parse_game
     from comsat.replays.sources import find_sources
     from comsat.review.facts import true_facts, with_facts
+    from comsat.review.workers import FEWEST_FOR_WORKERS
     from comsat.views.terminal.advice import AdviceView
 
     if connect is not None and model:
@@ -100,19 +99,18 @@ def replay(
 
     sources, players = find_sources(files or [str(SAMPLE_GAME)]), Counter[str]()
     series = series_of(sources, lambda game: seats_for(game, player, me), loaded, read_dir, remember)
+    seating = Seating(player, me, view.value, hide_race)
 
     def play(source: "Source") -> None:
-        recording = recording_of(parse_game(source.read()))
-        game = summarise(recording)
+        recording, game, setup = seating.read(source)
         players.update({each.name for each in game.players})
-        if not (seats := seats_for(game, player, me)):
+        if setup is None:
             return
-        setup = setup_of(recording, seats[0], view.value, hide_race)
         history = history_for(series, source, recording, setup.player)
         reports = _reports(recording, setup, loaded, options, history, connect, speed)
         if as_json:
             for report in reports:
-                print_json({"file": source.name} | msgspec.to_builtins(report))
+                print_lines(report_line(source, report))
             return
         terminal = AdviceView(source.name, setup)
         for report in reports:
@@ -122,7 +120,16 @@ def replay(
             game.outcome, loaded.label(game, enemy), true_facts(game, enemy, with_facts(loaded, options.facts))
         )
 
-    each(series.sources if series and remember else sources, lambda source: source.name, play, as_json)
+    def show(replayed: Replayed) -> None:
+        if replayed.error:
+            raise replayed.error
+        players.update(replayed.names)
+        print_lines(replayed.lines)
+
+    if as_json and len(sources) >= FEWEST_FOR_WORKERS and series is None and connect is None and not speed:
+        each(replay_all(sources, seating, model, options, jobs or -1), lambda done: done.source.name, show, as_json)
+    else:
+        each(series.sources if series and remember else sources, lambda source: source.name, play, as_json)
     if me is not None and me.casefold() not in map(str.casefold, players):
         raise ComsatError(f"nobody is named {me}. {names_there(players)}")
 
@@ -138,11 +145,15 @@ def _reports(
 ) -> Iterator["Report"]:
     from contextlib import ExitStack
 
-    from comsat.agent.agent import Agent
-    from comsat.bridge.client import Client
+    from comsat.agent.agent import Agent, advise
     from comsat.game.clock import FRAME_SECONDS, REPORT_FRAMES, SIGHTING_FRAMES
     from comsat.game.fog import play
     from comsat.game.outcome import outcome_of
+
+    if address is None and not speed:
+        yield from advise(recording, setup, model, options, history)
+        return
+    from comsat.bridge.client import Client
 
     with ExitStack() as stack:
         adviser: Agent | Client

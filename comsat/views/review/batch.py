@@ -1,12 +1,10 @@
 """Files in, and each game's result and page out: in parallel, and only what is new."""
 
 import dataclasses
-import gc
 import hashlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,33 +18,23 @@ from comsat.game.recording import Recording
 from comsat.game.summary import GameSummary, summarise
 from comsat.ladders.folder import LadderFolder
 from comsat.ladders.marks import Mark, mark_of
-from comsat.models.model import Model, load_model
 from comsat.replays.games import parse_game
 from comsat.replays.sources import Source
 from comsat.review.account import Account
 from comsat.review.cache import ResultCache
 from comsat.review.distinct import Choice, bare_result, choose, name_alike, settled
-from comsat.review.facts import with_facts
 from comsat.review.learning import remembered_in
 from comsat.review.past_games import WATCHED
 from comsat.review.results import FileResults, GameResult, result_of
 from comsat.review.series import Series, digest_of
 from comsat.review.timeline import timeline_of
+from comsat.review.workers import FEWEST_FOR_WORKERS, worker_model
 from comsat.views.review.folder import ReviewFolder
 from comsat.views.story.page import builds_only, page_of, tell
 
-_FEWEST_FOR_WORKERS = 12  # starting one costs as much as a few games
 _ID_DIGITS = 6
 _COPY = "second copy of a game"
 _NO_FILE = "game that only the results above this folder have; give them too, to count it"
-
-
-@cache
-def _model_of(path: str | None, facts: str) -> Model:
-    """Once in each process. The collector would else look through all that is loaded again and again."""
-    model = with_facts(load_model(path), facts)
-    gc.set_threshold(100_000)
-    return model
 
 
 @dataclass
@@ -156,7 +144,7 @@ class Reviewer:
                 studied[task.key] = known
             on_file()
         batch.newly_read += sum(not task.ruling for task in missing.values())
-        parallel = joblib.Parallel(jobs if len(missing) >= _FEWEST_FOR_WORKERS else 1, return_as="generator")
+        parallel = joblib.Parallel(jobs if len(missing) >= FEWEST_FOR_WORKERS else 1, return_as="generator")
         for task, result in zip(
             missing.values(), parallel(map(joblib.delayed(self._read), missing.values())), strict=True
         ):
@@ -194,7 +182,7 @@ class Reviewer:
         return results
 
     def _study(self, task: _Task, content: bytes) -> FileResults:
-        game, model = parse_game(content), _model_of(self.model, self.facts)
+        game, model = parse_game(content), worker_model(self.model, self.facts)
         summary = summarise(game) if isinstance(game, Recording) else game
         results = FileResults(mark_of(summary))
         mine = self.seats(summary)
