@@ -8,8 +8,9 @@ from comsat.training.evaluation.scores import Figure
 
 
 def digits_of(figure: Figure) -> int:
-    """Enough for the first digit of the interval's half width, and from 2 to 3."""
-    return min(max(-floor(log10(max(figure.high - figure.low, 1e-9) / 2)), 2), 3)
+    """Enough for the first digit of the interval's half width: 2 or 3 for a share, and none for a count of frames."""
+    needed = -floor(log10(max(figure.high - figure.low, 1e-9) / 2))
+    return 0 if needed <= 0 and abs(figure.value) > 10 else min(max(needed, 2), 3)
 
 
 def cells(figure: Figure | None) -> list[str]:
@@ -28,8 +29,9 @@ def side_by_side(groups: Mapping[str, Sequence[Figure]]) -> str:
     return markdown(["", *(title for name in groups for title in (name, "baseline", "games")), "the baseline"], rows)
 
 
-def chart(title: str, axis: str, points: Mapping[object, Figure], low: float = 0) -> str:
+def chart(title: str, axis: str, points: Mapping[object, Figure]) -> str:
     """Comsat as a line over the baseline's bars, in Mermaid, which GitHub draws."""
     values, baselines = ([round(getattr(each, name), 2) for each in points.values()] for name in ("value", "baseline"))
-    lines = [f'title "{title}"', f'x-axis "{axis}" [{", ".join(map(str, points))}]', f"y-axis {low} --> 1"]
-    return "\n".join(["```mermaid", "xychart-beta", *lines, f"bar {baselines}", f"line {values}", "```"])
+    lines = [f'title "{title}"', f'x-axis "{axis}" [{", ".join(map(str, points))}]', "y-axis 0 --> 1"]
+    bars = [f"bar {baselines}"] if any(baselines) else []
+    return "\n".join(["```mermaid", "xychart-beta", *lines, *bars, f"line {values}", "```"])

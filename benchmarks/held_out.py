@@ -88,8 +88,9 @@ def held_out(data: Path, write: bool) -> None:
     publish(RESULTS, "growing", markdown(growing.HEADER, (grown for _, _, grown in scored)), write)
     _publish_charts(_merged(list(by_bot.values())).figures(), write)
     shown = {(each.part, each.name): each for each in bots}
-    rows = ([title, *cells(shown[key])[:2], shown[key].baseline_name] for key, title in HEADLINES.items())
-    publish("README.md", "headlines", markdown(["Against a bot held out", "Comsat", "Baseline", ""], rows), write)
+    rows = ([title, *cells(shown[key]), shown[key].baseline_name] for key, title in HEADLINES.items())
+    header = ["Against a bot held out", "Comsat", "Baseline", "Games", "The baseline"]
+    publish("README.md", "headlines", markdown(header, rows), write)
 
 
 def _score_humans(data: Path, number: int) -> Scores:
@@ -142,7 +143,7 @@ def _publish_charts(figures: Sequence[Figure], write: bool) -> None:
         return dict(sorted(named.items()))
 
     charts = {
-        "by minute": chart("Brier skill of the facts", "minute", points("by minute"), -0.2),
+        "by minute": chart("Brier skill of the facts", "minute", points("by minute")),
         "calibration": chart("How often a fact held (line), and its stated chance", "chance", points("by chance")),
         "by games": chart(
             "Brier skill with memory (line), and without", "games remembered", points(BY_GAMES, "one build: facts, ")

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import warnings
+from concurrent.futures import BrokenExecutor
 from typing import Annotated
 
 import typer
@@ -81,4 +82,7 @@ def main() -> None:
         app(_with_default_address(sys.argv[1:]), prog_name="comsat", windows_expand_args=False)
     except ComsatError as error:
         tell(f"error: {error}", "red")
+        sys.exit(1)
+    except BrokenExecutor:
+        tell("error: a worker process was killed, perhaps for lack of memory. Try again with --jobs 1", "red")
         sys.exit(1)

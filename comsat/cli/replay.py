@@ -9,6 +9,7 @@ import typer
 from comsat.cli.common import (
     FactsPath,
     HistoriesDir,
+    Jobs,
     Json,
     ModelPath,
     Remember,
@@ -68,9 +69,7 @@ def replay(
         ),
     ] = None,
     speed: Annotated[float | None, typer.Option(min=0.01, help="Play at this many times the game's own speed.")] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="How many cores to use for many games, with --json. All, by default.")
-    ] = None,
+    jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """Advise on a recorded game as if it were being played."""

@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace as with_fields
 
 import msgspec
+import psutil
 import pytest
 import zmq
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from comsat.agent.history import Histories
 from comsat.game.fog import setup_of
 from comsat.game.recording import SAMPLE_GAME, write_recording
 from comsat.models.model import load_model
+from comsat.review.workers import FEWEST_FOR_WORKERS
 from tests.commands import COMSAT, comsat, comsat_json
 from tests.games import SAMPLE_FOLDER, SAMPLES, reports_of
 
@@ -43,6 +45,27 @@ def test_replay_prints_the_agents_reports_and_goes_on_past_a_bad_file(sample, tm
     assert "cut short" in error["error"]
     assert {line["file"] for line in lines} == {str(SAMPLE_GAME)}
     assert without_file(lines) == msgspec.to_builtins(reports_of(sample, 1, hide_race=True, features=True))
+
+
+def test_many_games_on_two_cores_give_what_each_gives_alone(tmp_path):
+    (tmp_path / "cut.npz").write_bytes(SAMPLE_GAME.read_bytes()[:999])
+    halves = [*SAMPLES[:3], tmp_path / "cut.npz", *SAMPLES[3:6]], SAMPLES[6:]
+    assert max(map(len, halves)) < FEWEST_FOR_WORKERS <= sum(map(len, halves))
+    alone = comsat_json("replay", *halves[0], status=1) + comsat_json("replay", *halves[1])
+    assert comsat_json("replay", *halves[0], *halves[1], "--jobs", 2, status=1) == alone
+
+
+def test_a_killed_worker_is_an_error_with_its_likely_cause():
+    command = [*COMSAT, "replay", *SAMPLES, SAMPLE_GAME, "--json", "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as replay:
+        replay.stdout.readline()
+        for worker in psutil.Process(replay.pid).children(recursive=True):
+            if "LokyProcess" in " ".join(worker.cmdline()):
+                worker.kill()
+        _, errors = replay.communicate()
+    assert replay.returncode == 1
+    assert "lack of memory" in errors
+    assert "Traceback" not in errors
 
 
 def test_a_server_advises_as_replay_does_and_saves_on_being_stopped(tmp_path):

@@ -1,5 +1,5 @@
-// The agent that runs inside a bot: rows in, and a report for every 240th frame out. comsat/agent/agent.py is the
-// reference, and docs/bots.md the guide. The runtime is this one translation unit, so that it compiles quickly.
+// The agent that runs inside a bot: rows in, and a report for every 240th frame out. The reference is
+// comsat/agent/agent.py, with reading.py and reporter.py. The runtime is one translation unit, to compile quickly.
 #include <list>
 
 #include "adviser.hpp"
