@@ -411,9 +411,8 @@ class _Adapter:
         players = [{"name": _read_name(it.getName), "race": it.getRace().getName()} for it in (self.me, self.enemy)]
         players[0]["start"] = _depot_centre(self.me.getStartLocation())
         if game.isFlagEnabled(_COMPLETE_MAP_INFORMATION):
-            players[1]["race"] = (
-                "Unknown"  # BWAPI gives a Random enemy's away, and nothing tells that they chose Random
-            )
+            # BWAPI gives a Random enemy's race away, and nothing tells that they chose Random.
+            players[1]["race"] = "Unknown"
         player = int(self.enemy.getID() < self.me.getID())
         game_map = {"name": _read_name(game.mapName), "width": game.mapWidth(), "height": game.mapHeight()}
         game_map["start_locations"] = [_depot_centre(tile) for tile in game.getStartLocations()]

@@ -70,10 +70,9 @@ def _with_default_address(arguments: list[str]) -> list[str]:
 def main() -> None:
     # The products are small, so more threads only spin, and a ladder gives a bot one core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # What joblib says on Ctrl+C is advice for programmers.
-    warnings.filterwarnings(
-        "ignore", ".* tasks .* been cancelled|.* tasks have been successfully executed", UserWarning
-    )
+    # What joblib says on Ctrl+C, or as it replaces a worker that has grown, is advice for programmers.
+    for advice in ".* tasks .* been cancelled", ".* tasks have been successfully executed", "A worker stopped while":
+        warnings.filterwarnings("ignore", advice, UserWarning)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -104,9 +104,8 @@ class Model(Struct, kw_only=True, dict=True):
     risk: RiskModel
     rush: RushModel
     memory: MemoryModel
-    consistent: bool = (
-        True  # whether the facts are made to agree with each other, and the openings and threats with them
-    )
+    # Whether the facts are made to agree with each other, and the openings and threats with them.
+    consistent: bool = True
     belief_until: Frame = MAX_FRAMES  # the belief over openings was not trained on later states
     belief_power: Annotated[float, Meta(gt=0, le=1)] = 1.0
     rush_leeway: Annotated[float, Meta(gt=0, le=1)] = RUSH_LEEWAY  # 1 if the facts are another model's

@@ -116,9 +116,8 @@ class KnownBuilds(Struct, dict=True):
 
     @cached_property
     def _cost_arrays(self) -> tuple[Array, Array]:
-        return np.array([*self.costs[: _LONG + 1], self.costs.unseen_in_empty_main]), np.array(
-            self.costs.tallies, float
-        )
+        of_slots = np.array([*self.costs[: _LONG + 1], self.costs.unseen_in_empty_main])
+        return of_slots, np.array(self.costs.tallies, float)
 
     def scores(self, states: States) -> Array:
         """(states, builds): the log-likelihood of what was scouted."""

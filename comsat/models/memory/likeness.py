@@ -33,9 +33,8 @@ class Regularity(NamedTuple):
 class Remembered(NamedTuple):
     """Earlier games, oldest first."""
 
-    dates: (
-        Array  # (games, dated buildings, 3): the frames after and by which each was started, and the last look for it
-    )
+    # (games, dated buildings, 3): the frames after and by which each was started, and the last look for it.
+    dates: Array
     facts: Array  # (games, the model's own facts)
     peaks: Array  # (games, reports): the highest pressure by then, or below 0 if it is not known
     other_race: Array  # whether we played another
