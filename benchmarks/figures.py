@@ -18,7 +18,11 @@ def cells(figure: Figure | None) -> list[str]:
     if figure is None:
         return ["", "", ""]
     digits, margin = digits_of(figure), (figure.high - figure.low) / 2
-    return [f"**{figure.value:.{digits}f}** ± {margin:.{digits}f}", f"{figure.baseline:.{digits}f}", str(figure.games)]
+    return [
+        f"**{figure.value:z.{digits}f}** ± {margin:.{digits}f}",
+        f"{figure.baseline:z.{digits}f}",
+        str(figure.games),
+    ]
 
 
 def side_by_side(groups: Mapping[str, Sequence[Figure]]) -> str:

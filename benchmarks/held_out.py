@@ -163,7 +163,7 @@ def _by_bot(by_bot: dict[str, Scores]) -> str:
     rows = []
     for name, scores in by_bot.items():
         found = {(each.part, each.name): each for each in scores.figures()}
-        shown = (f"{found[key].value:.2f} ({found[key].baseline:.2f})" if key in found else "" for key in BY_BOT)
+        shown = (f"{found[key].value:z.2f} ({found[key].baseline:z.2f})" if key in found else "" for key in BY_BOT)
         rows.append([name, found[next(iter(BY_BOT))].games, *shown])
     return markdown(["held out", "games", *BY_BOT.values()], rows)
 

@@ -32,15 +32,13 @@ def train(scratch: Path, *folders: Path) -> tuple[float, float]:
     """Seconds, and the most GiB that it and its workers held together."""
     command = [sys.executable, "-m", "comsat", "train", *folders, "--out", scratch / "model.npz"]
     began, peak = time.perf_counter(), 0
-    with psutil.Popen(
-        command, env=os.environ | {"COMSAT_CACHE_DIR": str(scratch / "cache")}, stderr=subprocess.DEVNULL
-    ) as process:
+    with psutil.Popen(command, env=os.environ | {"COMSAT_CACHE_DIR": str(scratch / "cache")}) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-            time.sleep(0.1)
+            time.sleep(0.5)  # each look takes time from the training
     if process.returncode:
-        raise SystemExit("training failed")
+        raise subprocess.CalledProcessError(process.returncode, command)
     return time.perf_counter() - began, peak / 2**30
 
 

@@ -67,9 +67,7 @@ def load_corpus(
             if game.vectors:
                 heapq.heappush(with_state, game.digest)
             if len(with_state) > most_with_state:
-                dropped = games[heapq.heappop(with_state)]
-                dropped.vectors, dropped.arrivals, dropped.skill = {}, {}, None
-                dropped.seen_starts, dropped.pressure = {}, {}
+                dropped = games[heapq.heappop(with_state)].without_states()
                 games[dropped.digest] = dropped if whole_builds else _opening_only(dropped)
     files.sort()
     pairing = pair([name for _, name in files], [marks[digest] for digest, _ in files], ladder)

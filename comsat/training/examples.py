@@ -70,6 +70,10 @@ class GameExamples:
         """As good as random, and the same wherever the file lies."""
         return int(self.digest[:8], 16)
 
+    def without_states(self) -> "GameExamples":
+        """What is kept is named, since no truth may stay behind without the states that it is scored on."""
+        return GameExamples(self.summary, self.digest, self.armies, starts=self.starts, weight=self.weight)
+
     def states(self, player: int) -> States:
         return States(layout_of(self.race(player), self.race(1 - player)), self.vectors[player])
 

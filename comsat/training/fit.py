@@ -119,26 +119,28 @@ class _Fitting:
         sides = {name: side for each in by_race for name, side in each.items()}
         tasks: list[Callable[[], Any]] = [partial(self._hidden, race) for race in RACES]
         tasks.append(self._win_models)
-        *hidden, (fog_win, full_win) = self._together(tasks)
-        attack = self._attack(dict(zip(RACES, hidden, strict=True)), sides)
-        fights, risk = self._defence(dict(zip(RACES, hidden, strict=True)), sides, attack)
+        *enemies, (fog_win, full_win) = self._together(tasks)
+        hidden = dict(zip(RACES, enemies, strict=True))
+        tasks = [partial(self._defence, hidden, sides), self._rush, fit_counters]
+        tasks += [partial(self._purchases, race, hidden, sides) for race in RACES]
+        (attack, fights, risk), rush, counters, *purchases = self._together(tasks)
         self._add_payoffs(sides)
         model = Model(
             provenance=provenance_of(self._games, self._settings.half_life_days, sorted(self._borrowed)),
             sides=sides,
-            hidden=dict(zip(RACES, hidden, strict=True)),
+            hidden=hidden,
             facts={fact.name: fact.text for fact in bundled_facts()},
             known_builds={race: held_out.known for race, held_out in self._held_out.items()},
             attack=attack,
             fights=fights,
             risk=risk,
-            rush=self._rush(),
+            rush=rush,
             memory=PLAIN_MEMORY,
             belief_power=BELIEF_POWER,
             fog_win=fog_win,
             full_win=full_win,
-            counters=fit_counters(),
-            purchases={race: self._purchases(race, dict(zip(RACES, hidden, strict=True)), sides) for race in RACES},
+            counters=counters,
+            purchases=dict(zip(RACES, purchases, strict=True)),
             meta=tally(self._games, sides),
         )
         memory = self._memory(model)
@@ -218,23 +220,16 @@ class _Fitting:
         self._on_step()
         return EnemyModel(inputs, threats, army, fit_facts(bundled_facts(), seats, self._held_out[race]))
 
-    def _attack(self, hidden: dict[Race, EnemyModel], sides: dict[str, Side]) -> AttackModel:
-        seats = [seat for race in RACES for seat in self._truth[race]]
-        if not self._enough(len(seats), 4 * FEWEST_SEATS):
-            return self._borrow("the attack").attack
-        attack = fit_attack(seats, partial(army_value, hidden, sides))
-        self._on_step()
-        return attack
-
     def _defence(
-        self, hidden: dict[Race, EnemyModel], sides: dict[str, Side], attack: AttackModel
-    ) -> tuple[FightModel, RiskModel]:
+        self, hidden: dict[Race, EnemyModel], sides: dict[str, Side]
+    ) -> tuple[AttackModel, FightModel, RiskModel]:
         seats = [seat for race in RACES for seat in self._truth[race]]
         if not self._enough(len(seats), 4 * FEWEST_SEATS):
             donor = self._borrow("the risk and the defence")
-            return donor.fights, donor.risk
-        fights = fit_fights(seats)
-        return fights, fit_risk(seats, fights, partial(expected_army, hidden, sides), attack)
+            return self._borrow("the attack").attack, donor.fights, donor.risk
+        attack, fights = fit_attack(seats, partial(army_value, hidden, sides)), fit_fights(seats)
+        self._on_step()
+        return attack, fights, fit_risk(seats, fights, partial(expected_army, hidden, sides), attack)
 
     def _rush(self) -> RushModel:
         seats = [seat for seat in seats_of(self._games) if has_rush_label(seat)]

@@ -9,7 +9,8 @@ from comsat.game.fog import fog_view
 from comsat.models.model import load_model, save_model
 from comsat.replays.sources import find_sources
 from comsat.training.corpus import load_corpus
-from comsat.training.evaluation.run import cross_validation, evaluate, split
+from comsat.training.evaluation.fold import Fold
+from comsat.training.evaluation.run import cross_validation, evaluate, score_fold, split
 from comsat.training.evaluation.scores import Measure, Scores, skill
 from comsat.training.examples import examples_of_recording
 from comsat.training.fit import Settings, fit_model
@@ -36,6 +37,16 @@ def test_a_model_from_a_dozen_games_alone_advises(games, sample, preset, tmp_pat
     phases = model.side(games[0].race(1), games[0].race(0)).phases
     with_archetypes, without = (hidden.army.estimate(states, hidden.inputs.of(states), it)[0] for it in (phases, ()))
     assert phases and np.array_equal(with_archetypes, without)
+
+
+def test_games_past_the_limit_on_states_are_trained_on_and_scored(model):
+    games = load_corpus(find_sources([str(SAMPLE_FOLDER)]), jobs=1, most_with_state=11).games
+    assert sum(fit_model(games, Settings(), None).provenance.games.values()) == len(games) == 12
+    of_all, of_those_with_states = (
+        [(each.name, each.value) for each in score_fold(Fold(model, some, some)).figures() if each.part == "rush"]
+        for some in (games, games[1:])
+    )
+    assert not games[0].vectors and of_all and of_all == of_those_with_states
 
 
 def test_the_cores_used_do_not_change_the_model(games, tmp_path):
