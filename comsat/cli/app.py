@@ -1,5 +1,6 @@
 """The `comsat` command."""
 
+import gc
 import io
 import os
 import re
@@ -70,6 +71,8 @@ def _with_default_address(arguments: list[str]) -> list[str]:
 def main() -> None:
     # The products are small, so more threads only spin, and a ladder gives a bot one core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading libraries and compiling make many objects, through which the collector would look again and again.
+    gc.set_threshold(20_000)
     # What joblib says on Ctrl+C, or as it replaces a worker that has grown, is advice for programmers.
     for advice in ".* tasks .* been cancelled", ".* tasks have been successfully executed", "A worker stopped while":
         warnings.filterwarnings("ignore", advice, UserWarning)

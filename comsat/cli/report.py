@@ -34,8 +34,6 @@ def report(
     ] = False,
 ) -> None:
     """Draw a game as one page: what decided it, and could the player have known?"""
-    # Most of the time goes on loading libraries, through whose objects the collector would look again and again.
-    gc.set_threshold(100_000)
     from comsat.game.facts.files import read_facts_text
     from comsat.game.recording import SAMPLE_GAME
     from comsat.models.model import load_model
@@ -57,7 +55,7 @@ def report(
     with naming(source.name):
         page = game_page(Path(source.name).name, game, loaded, player, history)
     write_page(page, out)
-    gc.freeze()  # nor need it look once more as Python exits
+    gc.freeze()  # the collector need not look through all that was loaded as Python exits
 
 
 def _history(

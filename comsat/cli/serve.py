@@ -76,6 +76,7 @@ def serve(
         warm_up(loaded)
         # All that is loaded stays, so the collector need never stop a report to look through it.
         gc.freeze()
+        gc.set_threshold(700)  # from here on, short stops matter more than few
         stop = stack.enter_context(stop_request())
         if watcher:
             print(f"Dashboard at {watcher.url}")
