@@ -18,7 +18,7 @@ class Told(NamedTuple):
 
 def told(comparison: Comparison) -> Told:
     causes: list[tuple[str, ...]] = [(cause_name(key), *map(str, lost)) for key, lost in comparison.causes.items()]
-    tables = [(_COLUMNS, _rows(comparison)), (("Cause of loss", "Before", "Now"), causes[:_MOST_CAUSES])]
+    tables = [(_COLUMNS, _rows(comparison)), (("Cause of loss", "Lost before", "Lost now"), causes[:_MOST_CAUSES])]
     return Told(_headline(comparison), tables)
 
 
@@ -45,7 +45,7 @@ def _rows(comparison: Comparison) -> list[tuple[str, ...]]:
             _won(each.now),
             "" if each.difference is None else _points(each.difference),
             _interval(each),
-            _more(each) if each.more_games else "only one played" if each.difference is None else each.verdict,
+            _more(each) if each.more_games else "only one has a result" if each.difference is None else each.verdict,
         )
         for each in comparison.opponents
     ]
