@@ -92,7 +92,7 @@ class Survey:
     def sights(self, frame: int) -> list[Sight]:
         start = self._scouting.home.start
         sights = self._at_home(frame, start) if start else self._at_starts()
-        if frame <= PROXY_UNTIL and not self._scouting.proxies:
+        if frame <= PROXY_UNTIL and not self._scouting.clues.proxies:
             spots = zip(PROXY_SHARES, self._proxy_ground, strict=False)
             sights += [Sight("proxy", spot, self._scouting.looks.at(*spot), share=share) for share, spot in spots]
         return sights

@@ -12,7 +12,11 @@ from comsat.export.container import lines
 
 def constants() -> dict[str, dict[str, Any]]:
     listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return {module: {name: _constant(module, name) for name in names.split()} for module, names in listed.items()}
+    parts: dict[str, dict[str, Any]] = {}
+    for title, names in listed.items():
+        module, _, part = title.partition(" as ")
+        parts.setdefault(part or module, {}).update({name: _constant(module, name) for name in names.split()})
+    return parts
 
 
 def _constant(module: str, name: str) -> Any:

@@ -48,7 +48,7 @@ class Observer:
         self.frame = frame
         self.own_state.update(frame, rows)
         self.scouting.update(frame, rows)
-        self.seen_starts.update(frame, rows.sightings, self.scouting.start_times, self.scouting.home)
+        self.seen_starts.update(frame, rows.sightings, self.scouting.clues.start_times, self.scouting.home)
         self._approach.update(frame)
         self._intrusion.update(frame)
 
@@ -66,7 +66,7 @@ class Observer:
             *self.own_state.block_values(),
             self.scouting.number_values() + self._approach.number_values() + self._intrusion.number_values(),
         )
-        known = self.scouting.block_values() if self.scouting.start_times else ()
+        known = self.scouting.block_values() if self.scouting.clues.start_times else ()
         return np.concatenate([*parts, *known], dtype=np.float32)
 
     def states(self) -> States:

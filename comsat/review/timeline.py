@@ -102,7 +102,7 @@ class GameTimeline:
         return self.dates.get(name, Dates()).seen or None
 
     def _read_dates(self) -> None:
-        if times := self._scouting.start_times:
+        if times := self._scouting.clues.start_times:
             frames = (each.astype(int).tolist() for each in (times.after, times.by, times.first_seen))
             self.dates = dict(zip(dated_names(times.race), map(Dates, *frames), strict=True))
 

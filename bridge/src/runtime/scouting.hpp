@@ -1,4 +1,4 @@
-// What has been made out of the enemy: comsat/features/scouting.py, which says what each feature means.
+// What has been made out of the enemy: comsat/features/clues.py, and scouting.py, which says what each feature means.
 #pragma once
 
 #include "runtime/home.hpp"
