@@ -36,7 +36,7 @@ def scouted_account(states: States, last: States, armies: Array, targets: Target
     `armies` has the expected count of each mobile type at every `ARMY_STEP_FRAMES`.
     """
     evidence = states.named(min(LAST_EVIDENCE_FRAME // REPORT_FRAMES, len(states.frames) - 1))
-    started = zip(targets.names, last.block("started_by")[0, targets.nodes].tolist(), targets.frames, strict=True)
+    started = zip(targets.names, targets.started_by(last)[0].tolist(), targets.frames, strict=True)
     pressure = states.column("army_within.1400").astype(float) * attack_threshold(states.frames)
     lost = states.column("lost_workers")
     # A game that ended between two steps, as a lost one does, gives the next its last count.

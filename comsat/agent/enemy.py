@@ -71,7 +71,7 @@ class EnemyEstimator:
             evidence = Evidence(states, hidden.inputs.of(states), self._model.known_builds[self.race], no_scores)
             openings, recall = self.opening.read_late(states), None
         curves, targets = hidden.threats.curves(evidence, self._full_view), hidden.threats.targets
-        unseen = (states.block("started_by").take(targets.nodes, 1) == 0) & (not self._full_view)
+        unseen = (targets.started_by(states) == 0) & (not self._full_view)
         if self._full_view:
             army = floor = states.block("enemy.count")[:, unit_index.columns]
         else:

@@ -191,11 +191,8 @@ class Scouting(Tracker):
     @feature(typical=1)
     def proxy_other(self) -> float:
         """Other early buildings seen there, but for gas. Of depots, only a hatchery in our own base counts."""
-        return (
-            sum(self.clues.proxies.values()) - self.proxy_production() - self.proxy_cannons()
-            if self.clues.proxies
-            else 0
-        )
+        proxies = self.clues.proxies
+        return sum(proxies.values()) - self.proxy_production() - self.proxy_cannons() if proxies else 0
 
     @feature()
     def gas_steal(self) -> float:

@@ -121,7 +121,7 @@ class _Fitting:
         tasks.append(self._win_models)
         *enemies, (fog_win, full_win) = self._together(tasks)
         hidden = dict(zip(RACES, enemies, strict=True))
-        tasks = [partial(self._defence, hidden, sides), self._rush, fit_counters]
+        tasks = [partial(self._attack_and_defence, hidden, sides), self._rush, fit_counters]
         tasks += [partial(self._purchases, race, hidden, sides) for race in RACES]
         (attack, fights, risk), rush, counters, *purchases = self._together(tasks)
         self._add_payoffs(sides)
@@ -220,7 +220,7 @@ class _Fitting:
         self._on_step()
         return EnemyModel(inputs, threats, army, fit_facts(bundled_facts(), seats, self._held_out[race]))
 
-    def _defence(
+    def _attack_and_defence(
         self, hidden: dict[Race, EnemyModel], sides: dict[str, Side]
     ) -> tuple[AttackModel, FightModel, RiskModel]:
         seats = [seat for race in RACES for seat in self._truth[race]]

@@ -149,7 +149,7 @@ def _threat_rows(model: Model, meeting: _Meeting, recall: Array) -> tuple[Array,
     chances = np.array([each[:, int(end) // GRID] for each, end in zip(curves, ends[:, 0], strict=True)])
     came, stayed_away, first, last = habits.threats(states, recall, threats.targets.soonest)
     moves = np.stack([came * (((ends - first) / (last - first)).clip(0, 1) - chances), -stayed_away * chances], -1)
-    counted = (states.block("started_by")[:, threats.targets.nodes] == 0) & (ends <= played.seat.game.summary.frames)
+    counted = (threats.targets.started_by(states) == 0) & (ends <= played.seat.game.summary.frames)
     return moves[counted], ((arrivals_for(played.seat, threats.targets) <= ends) - chances)[counted]
 
 

@@ -72,7 +72,7 @@ def _example(seat: PlayerExamples, targets: Targets, states: States) -> tuple[St
     came[..., -1] = np.isfinite(arrivals[:, 0])
     at_risk = np.ones_like(came)
     at_risk[..., 1:] = ~came[..., :-1]
-    at_risk &= (states.block("started_by")[:, targets.nodes, None] == 0) & (ends > targets.soonest[:, None])
+    at_risk &= (targets.started_by(states)[..., None] == 0) & (ends > targets.soonest[:, None])
     if seat.game.was_stopped:
         at_risk &= ends <= seat.game.summary.frames
     return states, came, at_risk

@@ -48,8 +48,7 @@ class ThreatModel(Struct):
         """For each state, the targets' curves. With `all_seen`, what is not known to be started is not."""
         states, targets = evidence.states, self.targets
         density = self.density[RACES.index(states.layout.own)]
-        # Unlike an index, `take` leaves each row contiguous, so a batch needs no kernels of its own.
-        hazards, started = self.hazards(evidence).astype(np.float64), states.block("started_by").take(targets.nodes, 1)
+        hazards, started = self.hazards(evidence).astype(np.float64), targets.started_by(states)
         highs = (started + targets.frames) * (started > 0)
         for at, now in enumerate(states.frames.astype(int).tolist()):
             lows = targets.soonest

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from comsat.arrays import require
+from comsat.features.states import States
 from comsat.game.rules import Race, UnitType
 from comsat.game.tech import army_types, tech_tree
 from comsat.storage import Array
@@ -77,6 +78,11 @@ class Targets(Struct, dict=True):
     @cached_property
     def soonest(self) -> Array:
         return np.array([tech_tree(self.race).nodes[node].soonest_start for node in self.nodes]) + self.frames
+
+    def started_by(self, states: States) -> Array:
+        """(states, targets), with 0 for one that is unseen."""
+        # Unlike an index, `take` leaves each row contiguous, so a batch needs no kernels of its own.
+        return states.block("started_by").take(self.nodes, 1)
 
     @cached_property
     def danger_table(self) -> Array:

@@ -118,7 +118,7 @@ def _case(seat: PlayerExamples, targets: Targets) -> _Case:
     states = seat.states.take(seat.states.frames <= min(_LAST_FRAME, seat.game.summary.frames - HORIZON))
     unseen, arrivals = states.block("first_seen")[:, targets.nodes] == 0, arrivals_for(seat, targets)
     research = np.arange(len(targets.names)) >= len(targets.units)
-    unseen &= ~research | (states.block("started_by")[:, targets.nodes] == 0)
+    unseen &= ~research | (targets.started_by(states) == 0)
     needs_unseen = _of_dangers(targets, np.where(unseen, np.inf, 0))[:, 2:] > 0
     return _Case(states, np.append(arrivals, _of_dangers(targets, arrivals)[2:]), np.hstack([unseen, needs_unseen]))
 
