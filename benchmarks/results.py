@@ -36,7 +36,8 @@ def bot_games(data: Path) -> str:
     """The baselines are fitted on the games that the bundled model was."""
     fold = Fold(load_model(), games_in(data / "bot-games"), training_games(data))
     figures = score_fold(fold, [score_facts, score_rush, score_attack, score_openings, score_threats]).figures()
-    shown = (each for each in figures if (each.part, each.name) in BY_BOT or each.name == "Brier skill")
+    also = "Brier skill", "Brier skill, until it arrives", "alarm false, in games with none"
+    shown = (each for each in figures if (each.part, each.name) in BY_BOT or each.name in also)
     return side_by_side({"Comsat": [replace(each, name=f"{each.part}: {each.name}") for each in shown]})
 
 
